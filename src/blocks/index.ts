@@ -1,0 +1,28 @@
+import { createLibrary } from '../engine/definition.ts';
+import { arrayBlocks } from './arrays.ts';
+import { conditionBlocks } from './conditions.ts';
+import { dateBlocks } from './dates.ts';
+import { fileBlocks } from './files.ts';
+import { flowBlocks } from './flow.ts';
+import { functionBlocks } from './functions.ts';
+import { loopBlocks } from './loops.ts';
+import { numberBlocks } from './numbers.ts';
+import { objectBlocks } from './objects.ts';
+import { storageBlocks } from './storage.ts';
+import { textBlocks } from './text.ts';
+import { variableBlocks } from './variables.ts';
+
+export const library = createLibrary([
+  ...functionBlocks,
+  ...flowBlocks,
+  ...loopBlocks,
+  ...variableBlocks,
+  ...textBlocks,
+  ...numberBlocks,
+  ...conditionBlocks,
+  ...arrayBlocks,
+  ...objectBlocks,
+  ...fileBlocks,
+  ...dateBlocks,
+  ...storageBlocks,
+]);

@@ -1,0 +1,108 @@
+import { findNodeAtLocation, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { isArray, type Json } from './json.ts';
+import { MAX_JSON_DEPTH } from './limits.ts';
+
+export interface Place {
+  line: number;
+  column: number;
+}
+
+/** Text that cannot be used, with the cause and, where there is one, the place. */
+export class InputError extends Error {
+  constructor(
+    readonly reason: string,
+    readonly place?: Place,
+    readonly block?: string,
+  ) {
+    super(place ? `Line ${place.line}, column ${place.column}: ${reason}` : reason);
+  }
+}
+
+const SYNTAX_ERRORS: Record<string, string> = {
+  InvalidSymbol: 'this is not JSON. Text and field names need double quotes.',
+  InvalidNumberFormat: 'this number is not well formed.',
+  PropertyNameExpected: 'expected a field name in double quotes.',
+  ValueExpected: 'expected a value.',
+  ColonExpected: 'expected a colon after the field name.',
+  CommaExpected: 'expected a comma.',
+  CloseBraceExpected: 'expected a closing }.',
+  CloseBracketExpected: 'expected a closing ].',
+  EndOfFileExpected: 'there is more text after the end of the JSON.',
+  InvalidCommentToken: 'JSON has no comments.',
+  UnexpectedEndOfComment: 'this comment is never closed.',
+  UnexpectedEndOfString: 'this text has no closing quote.',
+  UnexpectedEndOfNumber: 'this number is cut short.',
+  InvalidUnicode: 'a \\u needs four hexadecimal digits.',
+  InvalidEscapeCharacter: 'a backslash in text must be written twice.',
+  InvalidCharacter: 'a tab or control character in text must be escaped.',
+};
+
+/**
+ * Parses outside JSON. An integer too large for a double keeps its digits, as text.
+ * `handWritten` also allows comments and trailing commas.
+ */
+export function parseJson(source: string, { handWritten = false } = {}): Json {
+  const text = source.replace(/^\uFEFF/, '');
+  try {
+    const value = JSON.parse(text) as Json;
+    if (isOrdinary(value, 0)) return value;
+  } catch {
+    // The native parser is many times faster, but only the slow one can say where the fault is.
+  }
+  return parseWithPlaces(text, handWritten);
+}
+
+function isOrdinary(value: Json, depth: number): boolean {
+  if (typeof value === 'number') return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  if (typeof value !== 'object' || value === null) return true;
+  const children = isArray(value) ? value : Object.values(value);
+  return depth < MAX_JSON_DEPTH && children.every((child) => isOrdinary(child, depth + 1));
+}
+
+function parseWithPlaces(text: string, handWritten: boolean): Json {
+  // Each open object or array collects entries; `fromEntries` keeps `__proto__` an ordinary field.
+  const open: { entries: [string, Json][]; key: string }[] = [{ entries: [], key: '' }];
+  const add = (value: Json): void => void open.at(-1)!.entries.push([open.at(-1)!.key, value]);
+  const begin = (offset: number): void => {
+    if (open.length > MAX_JSON_DEPTH) refuse(`JSON may be nested ${MAX_JSON_DEPTH} levels deep.`, offset);
+    open.push({ entries: [], key: '' });
+  };
+  const refuse = (reason: string, offset: number): never => {
+    throw new InputError(reason, placeAt(text, offset));
+  };
+  visit(
+    text,
+    {
+      onObjectBegin: begin,
+      onArrayBegin: begin,
+      onObjectProperty: (key) => void (open.at(-1)!.key = key),
+      onObjectEnd: () => add(Object.fromEntries(open.pop()!.entries)),
+      onArrayEnd: () => add(open.pop()!.entries.map(([, value]) => value)),
+      onLiteralValue: (value: Json, offset, length) => {
+        if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return add(value);
+        const digits = text.slice(offset, offset + length);
+        if (/^-?\d+$/.test(digits)) return add(digits);
+        add(Number.isFinite(value) ? value : refuse('this number is too large.', offset));
+      },
+      onError: (code, offset) => refuse(SYNTAX_ERRORS[printParseErrorCode(code)]!, offset),
+    },
+    { disallowComments: !handWritten, allowTrailingComma: handWritten },
+  );
+  return open[0]!.entries[0]![1];
+}
+
+function placeAt(text: string, offset: number): Place {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return { line: lines.length, column: lines.at(-1)!.length + 1 };
+}
+
+/** Where a path leads in well-formed JSON, or its nearest parent when the field is missing. */
+export function placeOfPath(source: string, path: readonly (string | number)[]): Place {
+  const text = source.replace(/^\uFEFF/, '');
+  const root = parseTree(text, [], { allowTrailingComma: true });
+  for (let length = path.length; root && length >= 0; length--) {
+    const node = findNodeAtLocation(root, path.slice(0, length));
+    if (node) return placeAt(text, node.offset);
+  }
+  return { line: 1, column: 1 };
+}

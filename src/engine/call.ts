@@ -1,0 +1,172 @@
+import type { Json, JsonArray } from '../blueprint/json.ts';
+import { emptyOutputs, invalidate, type Slots } from './evaluate.ts';
+import type { Host, LogLevel } from './host.ts';
+import { NO_SLOT, type Node } from './node.ts';
+import type { Run } from './run.ts';
+import { LOOP_BODY, LOOP_DONE, type Calls, type Context } from './shape.ts';
+import { NO_STEP, type Trace } from './trace.ts';
+
+interface LoopState {
+  readonly node: Node;
+  readonly outer: LoopState | null;
+  readonly items: JsonArray | null;
+  count: number;
+  index: number;
+  readonly results: Json[];
+  /** How much was pending outside the pass, which is what a break goes back to. */
+  readonly pendingOutside: number;
+  readonly step: number;
+  readonly outerStep: number;
+}
+
+/** The progress of the calls that one block makes. */
+export interface Batch {
+  readonly caller: Call;
+  readonly calls: Calls;
+  readonly step: number;
+  readonly returned: JsonArray[];
+  started: number;
+  running: number;
+  /** The caller has left the ready stack until one of the calls ends. */
+  parked: boolean;
+}
+
+/** One call of a function: its values, its variables and where it is. Nothing of it is on the JavaScript stack. */
+export class Call implements Context {
+  readonly slots: Slots;
+  /** The block that is running or runs next, or null at the end. */
+  node: Node | null;
+  /** The paths that wait their turn, the next one last. */
+  private pending: Node[] | null = null;
+  private loop: LoopState | null = null;
+  /** The calls that its current block is making. */
+  batch: Batch | null = null;
+  returned: JsonArray | null = null;
+  /** The call under it on the run's ready stack. */
+  below: Call | null = null;
+  /** The step that its next steps nest under. */
+  parentStep: number;
+  triggerStep = NO_STEP;
+
+  constructor(
+    private readonly run: Run,
+    readonly trace: Trace | null,
+    readonly trigger: Node,
+    readonly inputs: JsonArray,
+    readonly depth: number,
+    /** The batch that it is part of, and its place there. */
+    readonly origin: Batch | null,
+    readonly place: number,
+  ) {
+    // oxlint-disable-next-line no-new-array -- a length; `Array.from` is many times slower
+    this.slots = new Array<Json | undefined>(trigger.slotCount);
+    this.node = trigger;
+    this.parentStep = origin ? origin.step : NO_STEP;
+  }
+
+  /** Goes on to the first of these blocks and queues the rest, or takes up a waiting path. */
+  follow(targets: readonly Node[]): void {
+    if (targets.length === 0) {
+      this.node = this.pending?.pop() ?? null;
+      return;
+    }
+    for (let i = targets.length - 1; i > 0; i--) (this.pending ??= []).push(targets[i]!);
+    this.node = targets[0]!;
+  }
+
+  startLoop(node: Node, over: JsonArray | number, step: number): void {
+    const items = typeof over === 'number' ? null : over;
+    this.loop = {
+      node,
+      outer: this.loop,
+      items,
+      count: items ? items.length : Math.floor(over as number),
+      index: 0,
+      results: [],
+      pendingOutside: (this.pending ??= []).length,
+      step,
+      outerStep: this.parentStep,
+    };
+    emptyOutputs(node, this.slots);
+    this.node = node.pass;
+  }
+
+  get hasPassLeft(): boolean {
+    return this.loop!.index < this.loop!.count;
+  }
+
+  startPass(pass: Node): void {
+    const { slots } = this;
+    const loop = this.loop!;
+    const { node, items } = loop;
+    const index = loop.index++;
+    const item = items === null ? undefined : items[index];
+    const emptied = pass.emptied!;
+    for (let i = 0; i < emptied.length; i++) emptyOutputs(emptied[i]!, slots);
+    if (node.slot !== NO_SLOT) {
+      if (items !== null) slots[node.slot] = item;
+      slots[items === null ? node.slot : node.slot + 1] = index;
+      invalidate(node, slots);
+    }
+    if (this.trace !== null) this.parentStep = this.trace.recordPass(pass, loop.step, index, item);
+    this.pending!.push(pass);
+    this.follow(node.next[LOOP_BODY]!);
+  }
+
+  endLoop(): void {
+    const { node, outer, results, step, outerStep } = this.loop!;
+    this.loop = outer;
+    this.parentStep = outerStep;
+    this.trace?.finish(step, node, results);
+    if (node.slot !== NO_SLOT) {
+      this.slots[node.slot + node.shape.outputs.length - 1] = results;
+      invalidate(node, this.slots);
+    }
+    this.follow(node.next[LOOP_DONE]!);
+  }
+
+  get host(): Host {
+    return this.run.host;
+  }
+
+  get variable(): Json {
+    return this.slots[this.node!.variableSlot] ?? null;
+  }
+
+  set variable(value: Json) {
+    this.slots[this.node!.variableSlot] = value;
+  }
+
+  log(level: LogLevel, message: Json): void {
+    this.host.log(level, message, this.node!);
+  }
+
+  sleep(milliseconds: number): Promise<void> {
+    return this.host.sleep(milliseconds, this.run);
+  }
+
+  collect(value: Json): void {
+    this.loop!.results.push(value);
+  }
+
+  breakLoop(): void {
+    const loop = this.loop!;
+    loop.count = 0;
+    // The pass node stays, finds no pass left, and ends the loop.
+    this.pending!.length = loop.pendingOutside + 1;
+  }
+
+  returnWith(outputs: JsonArray): void {
+    this.returned = outputs;
+    this.pending = null;
+    for (let loop = this.loop; loop; loop = loop.outer) this.trace?.finish(loop.step, loop.node, undefined);
+  }
+
+  cancelRun(): void {
+    this.run.end('cancelled', null);
+  }
+
+  failRun(message: string): void {
+    this.run.end('failed', { code: 'FLOW_FAILED', node: this.node!, cause: this.node!, message });
+  }
+}

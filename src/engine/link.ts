@@ -1,0 +1,77 @@
+import type { DataType } from '../blueprint/pin-types.ts';
+import { NO_SLOT, Node } from './node.ts';
+
+/** Gives checked nodes their slots and successors, and appends a pass node for each loop. */
+export function link(nodes: Node[]): void {
+  const live = nodes.filter((node) => node.live);
+  assignSlots(live, nodes.length);
+  for (const node of live) {
+    for (const input of node.inputs) if (input.source) input.slot = input.source.slot + input.output;
+    node.dependents = node.readers.filter((reader) => reader.kind === 'data' && reader.live);
+    node.trivial = isTrivial(node);
+    if (node.kind === 'route' || node.kind === 'loop') {
+      const next = node.shape.flowOutputs.map((): Node[] => []);
+      for (const { output, target } of node.links) next[output]!.push(target);
+      node.next = next;
+    } else if (node.kind !== 'data') {
+      node.next = [node.links.map(({ target }) => target)];
+    }
+    if (node.kind === 'loop') {
+      node.pass = new Node(nodes.length, node.blueprint, node.block, node.resolved);
+      node.pass.kind = 'pass';
+      node.pass.emptied = [];
+      nodes.push(node.pass);
+    }
+  }
+  for (const node of live) {
+    const startsEmpty = node.kind !== 'data' || node.shape.fresh;
+    if (startsEmpty && node.slot !== NO_SLOT) node.loop?.pass!.emptied!.push(node);
+  }
+}
+
+/** Slots are numbered within each wired-together part, so a call pays for its own function and not the whole blueprint. */
+function assignSlots(live: readonly Node[], nodeCount: number): void {
+  const placed = new Uint8Array(nodeCount);
+  const comesFrom = new Map<Node, Node[]>();
+  for (const node of live) {
+    for (const { target } of node.links) {
+      const sources = comesFrom.get(target);
+      if (sources) sources.push(node);
+      else comesFrom.set(target, [node]);
+    }
+  }
+  for (const start of live) {
+    if (placed[start.index]) continue;
+    const part: Node[] = [];
+    const add = (node: Node | null): void => {
+      if (!node || placed[node.index]) return;
+      placed[node.index] = 1;
+      part.push(node);
+    };
+    const variables = new Map<string, number>();
+    let slotCount = 0;
+    add(start);
+    for (const node of part) {
+      if (node.readers.length > 0) {
+        node.slot = slotCount;
+        slotCount += node.shape.outputs.length;
+      }
+      const { variable } = node.shape;
+      if (variable !== undefined) {
+        if (!variables.has(variable)) variables.set(variable, slotCount++);
+        node.variableSlot = variables.get(variable)!;
+      }
+      for (const { target } of node.links) add(target);
+      for (const { source } of node.inputs) add(source);
+      node.readers.forEach(add);
+      comesFrom.get(node)?.forEach(add);
+    }
+    for (const node of part) node.slotCount = slotCount;
+  }
+}
+
+function isTrivial({ kind, inputs, shape }: Node): boolean {
+  const isSmall = (type: DataType): boolean => type === 'number' || type === 'condition';
+  if (kind === 'loop' || kind === 'calls' || !shape.outputs.every(({ type }) => isSmall(type))) return false;
+  return inputs.every(({ source, output }) => !source || isSmall(source.shape.outputs[output]!.type));
+}

@@ -1,0 +1,115 @@
+import type { Blueprint } from '../blueprint/document.ts';
+import { checkData } from './check-data.ts';
+import { checkFlow } from './check-flow.ts';
+import { checkOrder } from './check-order.ts';
+import type { Library } from './definition.ts';
+import { buildGraph } from './graph.ts';
+import { link } from './link.ts';
+import type { Node, Problem, Report } from './node.ts';
+import { createResolver, declaredFunctions, type DeclaredFunction } from './resolve.ts';
+import { describeCycle, sortNodes } from './sort.ts';
+
+/** Where a run starts. */
+export interface Entry extends DeclaredFunction {
+  readonly node: Node;
+}
+
+/** Checked and linked blueprints. A plan never changes, so any number of runs can share it. */
+export interface Plan {
+  /** By `index`. */
+  readonly nodes: readonly Node[];
+  /** By name, with the namespace. */
+  readonly functions: ReadonlyMap<string, Entry>;
+}
+
+export interface Prepared {
+  /** Errors first. */
+  readonly problems: readonly Problem[];
+  /** There is none when a problem is an error. */
+  readonly plan: Plan | undefined;
+}
+
+export function check(blueprints: readonly Blueprint[], library: Library): readonly Problem[] {
+  return analyse(blueprints, library).problems;
+}
+
+/** Await `loadBlocks` before running the plan. */
+export function prepare(blueprints: readonly Blueprint[], library: Library): Prepared {
+  const { problems, nodes, declared } = analyse(blueprints, library);
+  if (problems[0]?.severity === 'error') return { problems, plan: undefined };
+  const triggers = new Map<string, Node>();
+  for (const node of nodes)
+    if (node.kind === 'trigger') triggers.set(`${node.blueprint}.${node.block.id}`, node);
+  link(nodes);
+  const functions = new Map<string, Entry>();
+  for (const [name, found] of declared) {
+    functions.set(name, { ...found, node: triggers.get(`${found.blueprint}.${found.block}`)! });
+  }
+  return { problems, plan: { nodes, functions } };
+}
+
+interface Analysis {
+  problems: Problem[];
+  nodes: Node[];
+  declared: Map<string, DeclaredFunction>;
+}
+
+function analyse(blueprints: readonly Blueprint[], library: Library): Analysis {
+  const found: Record<Problem['severity'], Problem[]> = { error: [], warning: [] };
+  const reporterFor = (blueprint: number): Report => {
+    return (severity, block, message, pin) =>
+      found[severity].push({ severity, blueprint, block: block.id, pin, message });
+  };
+
+  const declared = new Map<string, DeclaredFunction>();
+  blueprints.forEach((blueprint, index) => {
+    for (const signature of declaredFunctions(blueprint, index, library)) {
+      const first = declared.get(signature.name);
+      if (!first) declared.set(signature.name, signature);
+      else {
+        const message = `The function "${signature.name}" is already declared in "${blueprints[first.blueprint]!.name}", by ${first.block}.`;
+        reporterFor(index)('error', blueprint.blocks.get(signature.block)!, message);
+      }
+    }
+  });
+
+  const nodes: Node[] = [];
+  blueprints.forEach((blueprint, index) => {
+    const report = reporterFor(index);
+    const graph = buildGraph(
+      blueprint,
+      index,
+      nodes.length,
+      createResolver(library, declared, blueprint.namespace),
+      report,
+    );
+    for (const node of graph) nodes.push(node);
+    checkGraph(graph, nodes.length, report);
+  });
+  return { problems: [...found.error, ...found.warning], nodes, declared };
+}
+
+function checkGraph(graph: readonly Node[], nodeCount: number, report: Report): void {
+  const flowNodes = graph.filter(({ kind }) => kind !== 'data');
+  const dataNodes = graph.filter(({ kind }) => kind === 'data');
+  const flow = sortNodes(flowNodes, nodeCount, (node, visit) => {
+    for (const { target } of node.links) visit(target);
+  });
+  const data = sortNodes(dataNodes, nodeCount, (node, visit) => {
+    for (const reader of node.readers) if (reader.kind === 'data') visit(reader);
+  });
+  if (flow.cycle[0]) {
+    report(
+      'error',
+      flow.cycle[0].block,
+      `Flow wires form a cycle: ${describeCycle(flow.cycle)}. Use a loop block to repeat.`,
+    );
+  }
+  if (data.cycle[0]) {
+    report('error', data.cycle[0].block, `Data blocks form a cycle: ${describeCycle(data.cycle)}.`);
+  }
+  if (flow.cycle[0] || data.cycle[0]) return;
+  checkFlow(flow.order, report);
+  checkData(graph, data.order, report);
+  checkOrder(flow.order, data.order, report);
+}

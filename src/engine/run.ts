@@ -1,0 +1,221 @@
+import type { Json, JsonArray, JsonObject } from '../blueprint/json.ts';
+import { formatCount } from '../blueprint/limits.ts';
+import { Call, type Batch } from './call.ts';
+import { DataFailure, invoke, messageOf, setOutputs } from './evaluate.ts';
+import type { Host } from './host.ts';
+import type { Node } from './node.ts';
+import type { Entry, Plan } from './prepare.ts';
+import type { Calls } from './shape.ts';
+import { NO_STEP, SYSTEM_ERROR, type Trace } from './trace.ts';
+
+export type RunStatus = 'running' | 'completed' | 'cancelled' | 'failed';
+
+export interface RunError {
+  readonly code: typeof SYSTEM_ERROR | 'FLOW_FAILED';
+  /** The innermost flow block. */
+  readonly node: Node;
+  /** The data block that could not be computed, or else the flow block again. */
+  readonly cause: Node;
+  readonly message: string;
+}
+
+/**
+ * One run of a plan. It does nothing by itself: its owner calls `advance` for as many steps as it likes,
+ * so a run can be paused, stepped or stopped between any two blocks.
+ */
+export class Run {
+  status: RunStatus = 'running';
+  error: RunError | null = null;
+  /** How many of its calls wait for a promise. */
+  waiting = 0;
+  private readonly root: Call;
+  /** The top of a stack of calls that can go on. A new call goes on top of its caller, so it starts at once. */
+  private ready: Call | null;
+  /** Calls whose promise has settled, first in, first out. */
+  private woken: Set<Call> | null = null;
+  private unfinished = 1;
+  private stepsLeft: number;
+
+  /** `inputs` are in the order that the entry declares them, and already checked: see `readInputs`. */
+  constructor(
+    private readonly plan: Plan,
+    private readonly entry: Entry,
+    inputs: JsonArray,
+    readonly host: Host,
+    private readonly trace: Trace | null = null,
+  ) {
+    this.ready = this.root = new Call(this, trace, entry.node, inputs, 0, null, 0);
+    this.stepsLeft = host.limits.flowSteps;
+  }
+
+  get canAdvance(): boolean {
+    return this.status === 'running' && (this.ready !== null || Boolean(this.woken?.size));
+  }
+
+  /** Every declared output. One that was never returned is empty. */
+  get result(): JsonObject {
+    return Object.fromEntries(this.entry.outputs.map(({ id }, i) => [id, this.root.returned?.[i] ?? null]));
+  }
+
+  /** Runs until the run ends, everything in it waits, or about `budget` flow steps are done. */
+  advance(budget: number): void {
+    let call = this.ready;
+    try {
+      for (; budget > 0; budget--) {
+        call = this.ready ?? this.takeWoken();
+        if (call === null) return;
+        const { node } = call;
+        if (node === null) this.finishCall(call);
+        else this.execute(node, call);
+      }
+    } catch (error) {
+      this.fail(call!, error, NO_STEP);
+    }
+  }
+
+  /** Ends the run with all of its calls, wherever they are. */
+  end(status: Exclude<RunStatus, 'running'>, error: RunError | null): void {
+    if (this.status !== 'running') return;
+    this.status = status;
+    this.error = error;
+    this.ready = this.woken = null;
+  }
+
+  private execute(node: Node, call: Call): void {
+    const { kind } = node;
+    if (kind === 'pass' && !call.hasPassLeft) return call.endLoop();
+    if (kind === 'calls' && call.batch !== null) return this.continueBatch(node, call, call.batch);
+    if (--this.stepsLeft < 0) {
+      throw new Error(`The run passed the limit of ${formatCount(this.host.limits.flowSteps)} flow steps.`);
+    }
+    if (kind === 'pass') return call.startPass(node);
+    if (kind === 'trigger') return this.startCall(node, call);
+
+    const result = invoke(node, call);
+    const { trace } = call;
+    if (kind === 'action' && !(result instanceof Promise)) {
+      trace?.record(node, call, result as Json | undefined);
+      setOutputs(node, call.slots, result as Json);
+      call.follow(node.next[0]!);
+    } else if (kind === 'route') {
+      trace?.record(node, call, result as number);
+      call.follow(node.next[result as number]!);
+    } else {
+      const step = trace === null ? NO_STEP : trace.begin(node, call);
+      if (kind === 'loop') call.startLoop(node, result as JsonArray | number, step);
+      else if (kind === 'action') this.suspend(node, call, result as Promise<Json>, step);
+      else
+        call.batch = {
+          caller: call,
+          calls: result as Calls,
+          step,
+          returned: [],
+          started: 0,
+          running: 0,
+          parked: false,
+        };
+    }
+  }
+
+  private startCall(trigger: Node, call: Call): void {
+    const outputs = asResult(trigger, call.inputs);
+    if (call.trace !== null) call.parentStep = call.trace.begin(trigger, call, outputs);
+    call.triggerStep = call.parentStep;
+    setOutputs(trigger, call.slots, outputs);
+    call.follow(trigger.next[0]!);
+  }
+
+  private finishCall(call: Call): void {
+    this.ready = call.below;
+    call.trace?.finish(call.triggerStep, call.trigger, undefined);
+    if (--this.unfinished === 0) return this.end('completed', null);
+    const batch = call.origin;
+    if (batch === null || batch.calls.detached) return;
+    batch.returned[call.place] = call.returned ?? NOTHING_RETURNED;
+    batch.running--;
+    if (batch.parked) this.push(batch.caller);
+    batch.parked = false;
+  }
+
+  private continueBatch(node: Node, call: Call, batch: Batch): void {
+    const { calls } = batch;
+    if (batch.started < calls.count && batch.running < calls.concurrency) {
+      const { nestedCalls } = this.host.limits;
+      if (call.depth >= nestedCalls) {
+        throw new Error(
+          `The run passed the limit of ${formatCount(nestedCalls)} nested calls. Does a function call itself without end?`,
+        );
+      }
+      const place = batch.started++;
+      const trigger = this.plan.functions.get(calls.target(place).name)!.node;
+      this.push(new Call(this, this.trace, trigger, calls.inputs(place), call.depth + 1, batch, place));
+      this.unfinished++;
+      if (!calls.detached) batch.running++;
+    } else if (batch.running > 0) {
+      batch.parked = true;
+      this.ready = call.below;
+    } else {
+      const outputs = asResult(node, calls.outputs(batch.returned));
+      call.batch = null;
+      this.finishBlock(node, call, outputs, batch.step);
+    }
+  }
+
+  private suspend(node: Node, call: Call, promise: Promise<Json>, step: number): void {
+    this.ready = call.below;
+    this.waiting++;
+    const settle = (then: () => void): void => {
+      this.waiting--;
+      if (this.status !== 'running') return;
+      then();
+      this.host.wake(this);
+    };
+    promise.then(
+      (result) =>
+        settle(() => {
+          this.finishBlock(node, call, result, step);
+          (this.woken ??= new Set()).add(call);
+        }),
+      (error: unknown) => settle(() => this.fail(call, error, step)),
+    );
+  }
+
+  private finishBlock(node: Node, call: Call, result: Json, step: number): void {
+    call.trace?.finish(step, node, result);
+    setOutputs(node, call.slots, result);
+    call.follow(node.next[0]!);
+  }
+
+  private push(call: Call): void {
+    call.below = this.ready;
+    this.ready = call;
+  }
+
+  private takeWoken(): Call | null {
+    const call = this.woken?.values().next().value;
+    if (call === undefined) return null;
+    this.woken!.delete(call);
+    this.push(call);
+    return call;
+  }
+
+  /** `step` is the one that the block already has, if it failed after it began. */
+  private fail(call: Call, error: unknown, step: number): void {
+    const node = call.node!;
+    const message = messageOf(error);
+    call.trace?.recordFailure(node, call, call.batch?.step ?? step, message);
+    this.end('failed', {
+      code: SYSTEM_ERROR,
+      node,
+      cause: error instanceof DataFailure ? error.node : node,
+      message,
+    });
+  }
+}
+
+const NOTHING_RETURNED: JsonArray = [];
+
+/** One value for each out-pin, in the form that a block's function returns them. */
+function asResult({ shape }: Node, outputs: JsonArray): Json {
+  return shape.outputs.length === 1 ? (outputs[0] ?? null) : outputs;
+}

@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import { ID_PATTERN } from '../blueprint/document.ts';
+import { isObject, type Json, type JsonObject } from '../blueprint/json.ts';
+import { DATA_TYPES, type DataType } from '../blueprint/pin-types.ts';
+
+export const MAX_DECLARED_PINS = 1000;
+
+export type SettingKind =
+  'name' | 'variable' | 'count' | 'choice' | 'pins' | 'cases' | 'function' | 'functions';
+
+export interface Setting<T extends Json = Json> {
+  /** Picks the inspector's control. */
+  readonly kind: SettingKind;
+  readonly label: string;
+  readonly schema: z.ZodType<T>;
+  /** What a new block starts with, and what stands in for a faulty value so that the block still has pins. */
+  readonly initial: T;
+  /** A file may leave it out, and gets the initial value. */
+  readonly optional?: true;
+  readonly choices?: readonly string[];
+}
+
+export type PinDeclarations = Readonly<Record<string, DataType>>;
+
+const name = z.string('must be text').min(1, 'must not be empty');
+
+// Not `z.record`, whose copy drops a key named `__proto__`.
+function pinMap<T extends JsonObject>(
+  faultOf: (id: string, value: Json) => string | undefined,
+): z.ZodType<T> {
+  return z.custom<T>(isObject, 'must be an object').superRefine((map, context) => {
+    const entries = Object.entries(map);
+    if (entries.length > MAX_DECLARED_PINS) context.addIssue(`may have up to ${MAX_DECLARED_PINS} entries`);
+    for (const [id, value] of entries) {
+      const fault = ID_PATTERN.test(id) ? faultOf(id, value) : 'may have only letters, digits, _ and -';
+      if (fault) context.addIssue(`has "${id}", which ${fault}`);
+    }
+  });
+}
+
+export const setting = {
+  name: (label: string, initial: string): Setting<string> => ({ kind: 'name', label, schema: name, initial }),
+
+  variable: (): Setting<string> => ({ kind: 'variable', label: 'Variable', schema: name, initial: 'total' }),
+
+  count(label: string): Setting<number> {
+    const fault = `must be a number up to ${MAX_DECLARED_PINS}`;
+    const schema = z.number(fault).max(MAX_DECLARED_PINS, fault);
+    return { kind: 'count', label, schema, initial: 2, optional: true };
+  },
+
+  choice<const C extends string>(
+    label: string,
+    choices: readonly [C, ...C[]],
+    initial = choices[0],
+  ): Setting<C> {
+    const schema = z.enum(choices, `must be one of ${choices.join(', ')}`);
+    return { kind: 'choice', label, schema, initial, optional: true, choices };
+  },
+
+  pins(label: string): Setting<PinDeclarations> {
+    const schema = pinMap<PinDeclarations>((id, type) => {
+      if (id === 'flow') return "collides with the block's own flow pin";
+      return DATA_TYPES.includes(type as DataType) ? undefined : `must be one of ${DATA_TYPES.join(', ')}`;
+    });
+    return { kind: 'pins', label, schema, initial: {}, optional: true };
+  },
+
+  cases(): Setting<JsonObject> {
+    const schema = pinMap((id) =>
+      id === 'default' ? "collides with the block's own Default pin" : undefined,
+    );
+    return { kind: 'cases', label: 'Cases', schema, initial: {}, optional: true };
+  },
+
+  function(): Setting<string> {
+    const fault = 'is not chosen yet';
+    return {
+      kind: 'function',
+      label: 'Function',
+      schema: z.string('must be text').min(1, fault),
+      initial: '',
+    };
+  },
+
+  functions(): Setting<readonly string[]> {
+    return {
+      kind: 'functions',
+      label: 'Functions',
+      schema: z.array(name, 'must be a list of names'),
+      initial: [],
+    };
+  },
+};

@@ -1,0 +1,126 @@
+import type { Json, JsonArray } from '../blueprint/json.ts';
+import type { DataType, PinValues } from '../blueprint/pin-types.ts';
+import type { Host, LogLevel } from './host.ts';
+import { pin, type Arguments, type Pin, type Results } from './pins.ts';
+
+/** A function as its callers see it. */
+export interface Signature {
+  /** With its namespace. */
+  readonly name: string;
+  readonly inputs: readonly Pin[];
+  readonly outputs: readonly Pin[];
+}
+
+/** The `this` of a block's function. */
+export interface Context {
+  readonly host: Host;
+  /** The variable that the block's shape names. */
+  variable: Json;
+  log(level: LogLevel, message: Json): void;
+  sleep(milliseconds: number): Promise<void>;
+  collect(value: Json): void;
+  breakLoop(): void;
+  returnWith(outputs: JsonArray): void;
+  cancelRun(): void;
+  failRun(message: string): void;
+}
+
+/** The function calls that one block asks for. The engine makes them, so that it can pause inside them. */
+export interface Calls {
+  readonly count: number;
+  readonly concurrency: number;
+  /** The flow goes on without waiting for them. */
+  readonly detached?: boolean;
+  target(index: number): Signature;
+  inputs(index: number): JsonArray;
+  /** The block's outputs, one for each pin, from those of each call. */
+  outputs(returned: readonly JsonArray[]): JsonArray;
+}
+
+export type BlockKind = 'data' | 'trigger' | 'action' | 'route' | 'loop' | 'calls';
+
+interface Traits {
+  /** Gives a new value each time: computed once per call, or per loop pass. */
+  readonly fresh?: true;
+  readonly variable?: string;
+  readonly needsLoop?: true;
+  readonly returnsFrom?: Signature;
+}
+
+/** A block's pins and function, once its settings are known. */
+export interface Shape extends Traits {
+  readonly kind: BlockKind;
+  readonly inputs: readonly Pin[];
+  readonly outputs: readonly Pin[];
+  /** Pin ids. Those of an action or trigger are listed in the order they run. */
+  readonly flowOutputs: readonly string[];
+  readonly run: (this: Context, ...inputs: unknown[]) => unknown;
+}
+
+export const FLOW = 'flow';
+export const LOOP_BODY = 0;
+export const LOOP_DONE = 1;
+
+export function hasFlowInput({ kind }: Shape): boolean {
+  return kind !== 'data' && kind !== 'trigger';
+}
+
+type Pins = readonly Pin[];
+interface Spec<I extends Pins, Result> extends Traits {
+  inputs?: I;
+  run: (this: Context, ...inputs: Arguments<I>) => Result;
+}
+
+function shape(kind: BlockKind, flowOutputs: readonly string[], spec: object): Shape {
+  return { kind, inputs: [], outputs: [], flowOutputs, run: () => undefined, ...spec };
+}
+
+/** A data block with one out-pin, `result`. */
+export function compute<const I extends Pins, T extends DataType>(
+  inputs: I,
+  result: T,
+  run: (this: Context, ...inputs: Arguments<I>) => PinValues[T],
+  traits?: Traits,
+): Shape {
+  return shape('data', [], { inputs, outputs: [pin('result', result)], run, ...traits });
+}
+
+/** A data block with several out-pins. */
+export function data<const I extends Pins, const O extends Pins>(
+  spec: Spec<I, Results<O>> & { outputs: O },
+): Shape {
+  return shape('data', [], spec);
+}
+
+export function trigger(outputs: Pins): Shape {
+  return shape('trigger', [FLOW], { outputs });
+}
+
+/** A flow block after which every flow output runs. Its function may return a promise. */
+export function action<const I extends Pins = [], const O extends Pins = []>(
+  spec: Spec<I, NoInfer<Results<O> | Promise<Results<O>>>> & { outputs?: O; flowOutputs?: readonly string[] },
+): Shape {
+  return shape('action', [FLOW], spec);
+}
+
+/** A flow block whose function returns the index of the one flow output to take. */
+export function route<const I extends Pins>(
+  spec: Spec<I, number> & { flowOutputs: readonly string[] },
+): Shape {
+  return shape('route', [], spec);
+}
+
+/** A flow block whose function returns the items to go through, or a number of passes. */
+export function loop<const I extends Pins>(spec: Spec<I, JsonArray | number> & { hasItem?: true }): Shape {
+  const outputs = [
+    ...(spec.hasItem ? [pin('item', 'any')] : []),
+    pin('index', 'number'),
+    pin('results', 'array'),
+  ];
+  return shape('loop', ['body', 'done'], { ...spec, outputs });
+}
+
+/** A flow block that calls functions. */
+export function calls<const I extends Pins>(spec: Spec<I, Calls> & { outputs?: Pins }): Shape {
+  return shape('calls', [FLOW], spec);
+}

@@ -1,0 +1,12 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // Relative addresses let the built editor work under any sub-path.
+  base: './',
+  plugins: [react()],
+  worker: { format: 'es' },
+  build: { outDir: 'dist/editor', chunkSizeWarningLimit: 5000 },
+  server: { port: 4751, strictPort: true },
+  test: { include: ['src/**/*.test.ts'], testTimeout: 120_000 },
+});
