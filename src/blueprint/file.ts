@@ -55,6 +55,15 @@ export function checkFileSize(bytes: number): void {
   throw new InputError(`The file is ${Math.ceil(bytes / 1e6)} MB. The limit is ${MAX_FILE_BYTES / 1e6} MB.`);
 }
 
+/** A file's text. Other encodings are refused, because a guess would garble the text without a word. */
+export function decodeFile(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new InputError('The file is not UTF-8 text. Save it again as UTF-8.');
+  }
+}
+
 export function readBlueprint(source: string): Blueprint {
   return blueprintFromJson(parseJson(source, { handWritten: true }), source);
 }

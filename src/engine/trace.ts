@@ -50,7 +50,7 @@ export class Trace {
 
   constructor(
     private readonly planNodes: readonly Node[],
-    private readonly limits: TraceLimits = TRACE_LIMITS,
+    readonly limits: TraceLimits = TRACE_LIMITS,
   ) {
     this.retention = new Retention(limits.valueBytes);
   }

@@ -1,0 +1,32 @@
+import { library } from '../blocks/index.ts';
+import { formatCount } from '../blueprint/limits.ts';
+import { check } from '../engine/prepare.ts';
+import { reportProblems } from '../simulator/report.ts';
+import { loadSources } from './load.ts';
+import { EXIT_CODES } from './show.ts';
+import { print } from './terminal.ts';
+import { problemsAsText } from './text-output.ts';
+
+export async function checkFiles(paths: readonly string[], json: boolean): Promise<void> {
+  const { sources, problems: unreadable } = await loadSources(paths);
+  const blueprints = sources.map(({ blueprint }) => blueprint);
+  // Without an unreadable file, every call into it would be reported too.
+  const problems = unreadable.length > 0 ? unreadable : reportProblems(check(blueprints, library), sources);
+  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  if (errors > 0) process.exitCode = EXIT_CODES.invalid;
+
+  if (json) {
+    const status = errors > 0 ? 'invalid' : 'valid';
+    return print(process.stdout, [JSON.stringify({ status, problems }, null, 2), '\n']);
+  }
+  const found =
+    problems.length === 0
+      ? 'No problems'
+      : `${counted(errors, 'error')} and ${counted(problems.length - errors, 'warning')}`;
+  const summary = `${found} in ${counted(sources.length + unreadable.length, 'file')}.\n`;
+  await print(process.stdout, [...problemsAsText(problems), summary]);
+}
+
+function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,68 @@
+import { createReadStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { checkFileSize, decodeFile, FILE_SUFFIX, readBlueprint } from '../blueprint/file.ts';
+import { MAX_FILE_BYTES } from '../blueprint/limits.ts';
+import { InputError } from '../blueprint/parse-json.ts';
+import type { ReportedProblem, Source } from '../simulator/report.ts';
+
+export interface Loaded {
+  readonly sources: Source[];
+  /** One for each path that could not be read. */
+  readonly problems: ReportedProblem[];
+}
+
+/** Reads files, and the blueprint files in folders. A file that is named twice is read once. */
+export async function loadSources(paths: readonly string[]): Promise<Loaded> {
+  const loaded: Loaded = { sources: [], problems: [] };
+  const seen = new Set<string>();
+  const load = async (file: string): Promise<void> => {
+    try {
+      const stats = await stat(file, { bigint: true });
+      const identity = `${stats.dev}:${stats.ino}`;
+      if (seen.has(identity)) return;
+      seen.add(identity);
+      if (stats.isDirectory()) {
+        const files = await blueprintFilesIn(file);
+        if (files.length === 0) throw new InputError(`The folder has no *${FILE_SUFFIX} files.`);
+        for (const inner of files) await load(inner);
+      } else {
+        checkFileSize(Number(stats.size));
+        loaded.sources.push({ file, blueprint: readBlueprint(await readText(file)) });
+      }
+    } catch (error) {
+      const block = (error instanceof InputError && error.block) || null;
+      loaded.problems.push({ severity: 'error', block, file, message: explain(error) });
+    }
+  };
+  for (const path of paths) await load(path);
+  return loaded;
+}
+
+async function blueprintFilesIn(folder: string): Promise<string[]> {
+  let files: string[] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) files = files.concat(await blueprintFilesIn(path));
+    else if (entry.name.endsWith(FILE_SUFFIX)) files.push(path);
+  }
+  return files.sort();
+}
+
+async function readText(file: string): Promise<string> {
+  // A pipe has no size to check beforehand, so reading stops just past the limit.
+  const stream = createReadStream(file, { end: MAX_FILE_BYTES, highWaterMark: 1 << 20 });
+  const bytes = Buffer.concat(await stream.toArray());
+  checkFileSize(bytes.length);
+  return decodeFile(bytes);
+}
+
+function explain(error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  const { errno } = error as NodeJS.ErrnoException;
+  const known = errno === undefined ? undefined : getSystemErrorMap().get(errno);
+  if (!known) throw error;
+  return `It cannot be read: ${known[1]}.`;
+}

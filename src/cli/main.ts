@@ -1,0 +1,77 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { description, version } from '../../package.json';
+import { parseInstant } from '../blueprint/dates.ts';
+import { invalidReport } from '../simulator/report.ts';
+import type { RunFlags } from './run.ts';
+import type { ServeFlags } from './serve.ts';
+import { EXIT_CODES, showReport } from './show.ts';
+import { printable } from './terminal.ts';
+
+// Each command is imported when it is chosen, so that none pays for the others.
+
+const FILES = 'blueprint files, or folders of them';
+// Known before parsing, so that a bad flag is reported as JSON too.
+const json = process.argv.includes('--json');
+
+function instant(text: string): number {
+  const parsed = parseInstant(text);
+  if (parsed === undefined) throw new InvalidArgumentError('Write it like 2027-01-31T09:00:00Z.');
+  return parsed;
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+const program = new Command('cyanotype')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError(json ? false : 'Add --help to see the options.')
+  .configureOutput({ outputError: (text, write) => json || write(printable(text)) });
+
+program
+  .command('run')
+  .description('simulate a function, on a virtual clock')
+  .argument('<file...>', FILES)
+  .option('--function <name>', 'the function to call', 'main')
+  .option('--input <json>', 'its inputs, as one JSON object')
+  .option('--now <iso>', 'when the clock starts (default: the real time)', instant)
+  .option(
+    '--seed <n>',
+    'repeats the same random values',
+    wholeNumber(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER),
+  )
+  .option('--trace', 'list every step')
+  .option('--json', 'print one JSON object')
+  .action(async (paths: string[], flags: RunFlags) => (await import('./run.ts')).run(paths, flags));
+
+program
+  .command('check')
+  .description('list errors and warnings, and run nothing')
+  .argument('<file...>', FILES)
+  .option('--json', 'print one JSON object')
+  .action(async (paths: string[]) => (await import('./check.ts')).checkFiles(paths, json));
+
+program
+  .command('serve')
+  .description('serve the editor')
+  .option('--port <n>', 'the port to listen on', wholeNumber(0, 65535), 4750)
+  .option('--host <address>', 'the address to listen on', '127.0.0.1')
+  .action(async (flags: ServeFlags) => (await import('./serve.ts')).serve(flags));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) throw error;
+  if (error.exitCode !== 0) {
+    process.exitCode = EXIT_CODES.invalid;
+    const message = error.message.replace(/^error: /, '');
+    if (json)
+      await showReport(invalidReport([{ severity: 'error', block: null, file: null, message }]), json);
+  }
+}

@@ -1,0 +1,38 @@
+import type { Json } from '../blueprint/json.ts';
+import { InputError, parseJson } from '../blueprint/parse-json.ts';
+import { invalidReport } from '../simulator/report.ts';
+import { simulate } from '../simulator/simulate.ts';
+import { loadSources } from './load.ts';
+import { showReport } from './show.ts';
+import { print } from './terminal.ts';
+import { linesAsText } from './text-output.ts';
+
+export interface RunFlags {
+  readonly function: string;
+  readonly input?: string;
+  readonly now?: number;
+  readonly seed?: number;
+  readonly trace?: boolean;
+  readonly json?: boolean;
+}
+
+export async function run(paths: readonly string[], { json = false, ...flags }: RunFlags): Promise<void> {
+  const { sources, problems } = await loadSources(paths);
+  let input: Json = {};
+  try {
+    if (flags.input !== undefined) input = parseJson(flags.input);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problems.push({ severity: 'error', block: null, file: null, message: `--input: ${error.message}` });
+  }
+  if (problems.length > 0) return showReport(invalidReport(problems), json);
+
+  const report = await simulate(sources, {
+    ...flags,
+    input,
+    now: flags.now ?? Date.now(),
+    seed: flags.seed ?? Math.floor(Math.random() * 2 ** 32),
+    onLines: json ? undefined : (lines) => print(process.stdout, linesAsText(lines)),
+  });
+  await showReport(report, json);
+}

@@ -1,0 +1,86 @@
+import { library } from '../blocks/index.ts';
+import type { Json, JsonArray } from '../blueprint/json.ts';
+import { InputError } from '../blueprint/parse-json.ts';
+import { loadBlocks } from '../engine/definition.ts';
+import type { Limits } from '../engine/host.ts';
+import { readInputs } from '../engine/inputs.ts';
+import { prepare, type Entry, type Plan } from '../engine/prepare.ts';
+import { qualifiedName } from '../engine/resolve.ts';
+import { Trace, type TraceLimits } from '../engine/trace.ts';
+import { KeptConsole, type ConsoleLimits } from './kept-console.ts';
+import { invalidReport, reportLine, reportProblems, reportRun } from './report.ts';
+import type { ReportedLine, RunReport, Source } from './report.ts';
+import { Simulation, type LogLine } from './simulation.ts';
+
+export interface SimulateOptions {
+  /** With its namespace, or without when only one namespace has it. */
+  readonly function: string;
+  readonly input: Json;
+  readonly now: number;
+  readonly seed: number;
+  readonly trace?: boolean;
+  /** Gets the console's lines as they come, in place of the report. The run waits for it. */
+  readonly onLines?: (lines: readonly ReportedLine[]) => Promise<void>;
+  readonly limits?: { readonly run?: Limits; readonly trace?: TraceLimits; readonly console?: ConsoleLimits };
+}
+
+/** Checks blueprints, runs one function of theirs to its end, and reports on it. */
+export async function simulate(sources: readonly Source[], options: SimulateOptions): Promise<RunReport> {
+  const { now, seed, onLines, limits } = options;
+  const blueprints = sources.map(({ blueprint }) => blueprint);
+  const { plan, problems: found } = prepare(blueprints, library);
+  const problems = reportProblems(found, sources);
+  if (!plan) return invalidReport(problems);
+
+  let entry: Entry, inputs: JsonArray;
+  try {
+    entry = findEntry(plan, sources, options.function);
+    inputs = readInputs(entry, options.input);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return invalidReport([
+      { severity: 'error', block: null, file: null, message: error.message },
+      ...problems,
+    ]);
+  }
+  await loadBlocks(blueprints, library);
+
+  const trace = options.trace ? new Trace(plan.nodes, limits?.trace) : undefined;
+  const kept = new KeptConsole(limits?.console);
+  const unsent: LogLine[] = [];
+  const reported = (lines: readonly LogLine[]) => lines.map((line) => reportLine(line, sources));
+  const run = await new Simulation(plan, {
+    now,
+    seed,
+    trace,
+    limits: limits?.run,
+    onLog: (line) => (onLines ? unsent.push(line) : kept.add(line)),
+    pace: () => (unsent.length > 0 ? onLines!(reported(unsent.splice(0))) : undefined),
+  }).call(entry, inputs);
+
+  const outcome = reportRun(run, trace, sources);
+  return {
+    ...outcome,
+    problems,
+    notices: [...kept.notices, ...outcome.notices],
+    console: reported(kept.lines),
+  };
+}
+
+function findEntry({ functions }: Plan, sources: readonly Source[], name: string): Entry {
+  const exact = functions.get(name);
+  if (exact) return exact;
+  const all = [...functions.values()];
+  const matches = all.filter(
+    (entry) => entry.name === qualifiedName(sources[entry.blueprint]!.blueprint.namespace, name),
+  );
+  if (matches.length === 1) return matches[0]!;
+  if (matches.length > 1) throw new InputError(`Several functions are named "${name}". ${offer(matches)}`);
+  throw new InputError(`There is no function "${name}". ${offer(all)}`);
+}
+
+function offer(entries: readonly Entry[]): string {
+  if (entries.length === 0) return 'Add a Function block to start from.';
+  const names = entries.slice(0, 20).map(({ name }) => name);
+  return `Choose one of: ${names.join(', ')}${entries.length > names.length ? ', …' : '.'}`;
+}
