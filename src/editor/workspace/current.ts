@@ -1,0 +1,86 @@
+import { create, useStore } from 'zustand';
+import type { Blueprint } from '../../blueprint/document.ts';
+import { BLANK } from '../../blueprint/replica.ts';
+import { openDatabase } from './database.ts';
+import { usePreferences } from './preferences.ts';
+import { programOf, type Program } from './program.ts';
+import { Workspace, type Blueprints, type EditOptions, type WorkspaceState } from './workspace.ts';
+
+const otherTabs = new BroadcastChannel('cyanotype');
+
+export const workspace = new Workspace({
+  database: openDatabase(),
+  author: () => usePreferences.getState().author,
+  // oxlint-disable-next-line require-post-message-target-origin -- a BroadcastChannel has none
+  announce: () => otherTabs.postMessage('changed'),
+});
+otherTabs.addEventListener('message', () => void workspace.refresh());
+
+export function useWorkspace<T>(select: (state: WorkspaceState) => T): T {
+  return useStore(workspace.store, select);
+}
+
+/** Another version of the open blueprint, shown read-only in its place. */
+export interface Preview {
+  /** What is checked and simulated. */
+  readonly blueprint: Blueprint;
+  /** What is drawn, which in a comparison includes removed parts. */
+  readonly drawn: Blueprint;
+}
+
+interface Current {
+  readonly id: string;
+  /** The open blueprint, or its preview. */
+  readonly blueprint: Blueprint;
+  /** The whole workspace, with the preview in its place. */
+  readonly blueprints: Blueprints;
+  readonly preview: Preview | undefined;
+}
+
+export const useCurrent = create<Current>(() => ({
+  id: '',
+  blueprint: BLANK,
+  blueprints: new Map([['', BLANK]]),
+  preview: undefined,
+}));
+
+function show(id: string, preview: Preview | undefined): void {
+  const blueprint = workspace.blueprints.get(id);
+  if (!blueprint) return;
+  const blueprints = preview
+    ? new Map(workspace.blueprints).set(id, preview.blueprint)
+    : workspace.blueprints;
+  useCurrent.setState({ id, preview, blueprints, blueprint: blueprints.get(id)! });
+}
+
+workspace.store.subscribe((state, before) => {
+  const { id, preview } = useCurrent.getState();
+  if (state.blueprints !== before.blueprints) show(id, preview);
+});
+
+export function openBlueprint(id: string): void {
+  if (id !== useCurrent.getState().id) show(id, undefined);
+}
+
+export function setPreview(preview: Preview | undefined): void {
+  show(useCurrent.getState().id, preview);
+}
+
+export function currentProgram(): Program {
+  const { blueprints, id } = useCurrent.getState();
+  return programOf(blueprints, id);
+}
+
+/** Changes any number of blueprints, as one gesture. Nothing happens while a preview is shown. */
+export function editWorkspace(
+  change: (blueprints: Blueprints, id: string) => Blueprints,
+  options?: EditOptions,
+): void {
+  const { id, preview } = useCurrent.getState();
+  if (!preview) workspace.edit(id, change(workspace.blueprints, id), options);
+}
+
+/** Changes the open blueprint. */
+export function edit(change: (blueprint: Blueprint) => Blueprint, options?: EditOptions): void {
+  editWorkspace((blueprints, id) => new Map([[id, change(blueprints.get(id)!)]]), options);
+}
