@@ -8,7 +8,8 @@ import { messageOf } from '../engine/evaluate.ts';
  */
 export function nextCron(after: number, expression: string, timezone: string): number {
   const fields = expression.trim().split(/\s+/);
-  const isEveryHour = fields.at(-4)?.startsWith('*') ?? fields[0] === '@hourly';
+  // With more than five fields, seconds come first.
+  const isEveryHour = fields[fields.length > 5 ? 2 : 1]?.startsWith('*') ?? fields[0] === '@hourly';
   const start = inZone(after, timezone);
   const next = isEveryHour
     ? nextThroughChanges(start, parse(expression))

@@ -58,7 +58,11 @@ export function pinPath({ block, pin }: PinRef): string {
 }
 
 export function wireId(from: PinRef, to: PinRef): string {
-  return `${pinPath(from)}>${pinPath(to)}`;
+  return wireIdOfPaths(pinPath(from), pinPath(to));
+}
+
+export function wireIdOfPaths(from: string, to: string): string {
+  return `${from}>${to}`;
 }
 
 export function bySavedOrder(a: Part, b: Part): number {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { ID_PATTERN, inSavedOrder, pinPath, wireId } from './document.ts';
+import { ID_PATTERN, inSavedOrder, pinPath, wireIdOfPaths } from './document.ts';
 import type { Block, Blueprint, Note, PinRef, Wire } from './document.ts';
 import { isObject, type Json, type JsonObject } from './json.ts';
 import { formatCount, MAX_BLOCKS, MAX_FILE_BYTES, MAX_WIRES } from './limits.ts';
-import { InputError, parseJson, placeOfPath } from './parse-json.ts';
+import { InputError, parseJson, placeOfPath, stringifyJson } from './parse-json.ts';
 
 export const FORMAT = 1;
 export const FILE_SUFFIX = '.blueprint.json';
@@ -17,35 +17,35 @@ const fields = z.custom<JsonObject>(isObject, 'must be an object');
 const part = <T extends z.ZodRawShape>(shape: T) => z.object(shape, 'must be an object');
 const list = <T extends z.ZodType>(item: T) => z.array(item, 'must be a list');
 
+const blockSchema = part({
+  id,
+  type: text,
+  title: text.optional(),
+  at: pair.optional(),
+  settings: fields.optional(),
+  values: fields.optional(),
+});
+const wireSchema = part({ from: end, to: end });
+const noteSchema = part({
+  id,
+  kind: z.enum(['comment', 'group'], 'must be "comment" or "group"'),
+  text,
+  at: pair,
+  size: pair,
+});
 const fileSchema = z.object(
   {
-    format: z.literal(FORMAT, `must be ${FORMAT}`),
+    format: z.literal(FORMAT, `must be the number ${FORMAT}`),
     name: text,
     namespace: text.optional(),
-    blocks: list(
-      part({
-        id,
-        type: text,
-        title: text.optional(),
-        at: pair.optional(),
-        settings: fields.optional(),
-        values: fields.optional(),
-      }),
-    ),
-    wires: list(part({ from: end, to: end })).optional(),
-    notes: list(
-      part({
-        id,
-        kind: z.enum(['comment', 'group'], 'must be "comment" or "group"'),
-        text,
-        at: pair,
-        size: pair,
-      }),
-    ).optional(),
+    blocks: list(blockSchema),
+    wires: list(wireSchema).optional(),
+    notes: list(noteSchema).optional(),
   },
   'must be one JSON object, with "format", "name", "blocks" and "wires"',
 );
 
+type Writable<T> = { -readonly [K in keyof T]: T[K] };
 type Path = readonly (string | number)[];
 type Refuse = (reason: string, path: Path, block?: string) => never;
 
@@ -77,23 +77,32 @@ export function blueprintFromJson(json: Json, source?: string): Blueprint {
   // The schema only judges. Its copy would lose the unknown fields.
   const { format: _format, name, namespace, blocks, wires = [], notes = [], ...extra } = json;
 
-  const blockParts = blocks.map(({ id, type, title, at, settings, values, ...extra }, order): Block => {
-    return withoutBlanks({ id, order, type, title, at, settings, values, extra });
+  const blockParts = blocks.map((row, order): Block => {
+    const { id, type, title, at, settings, values } = row;
+    const block: Writable<Block> = { id, order, type };
+    if (title !== undefined) block.title = title;
+    if (at) block.at = at;
+    if (!isBlank(settings)) block.settings = settings;
+    if (!isBlank(values)) block.values = values;
+    return withUnknownFields(block, row, blockSchema);
   });
   const blockTable = byId(blockParts, ({ id, order }) =>
     refuse(`two blocks have the id "${id}". Give one of them another.`, ['blocks', order, 'id'], id),
   );
-  const wireParts = wires.map(({ from, to, ...extra }, order): Wire => {
-    const ends = { from: readEnd(from), to: readEnd(to) };
-    for (const side of ['from', 'to'] as const) {
-      const { block } = ends[side];
-      if (!blockTable.has(block))
-        refuse(`there is no block "${block}" for this wire.`, ['wires', order, side], block);
-    }
-    return withoutBlanks({ id: wireId(ends.from, ends.to), order, ...ends, extra });
+  const wireParts = wires.map((row, order): Wire => {
+    const wire = { id: wireIdOfPaths(row.from, row.to), order, from: readEnd(row.from), to: readEnd(row.to) };
+    const side = !blockTable.has(wire.from.block) ? 'from' : !blockTable.has(wire.to.block) && 'to';
+    if (side)
+      refuse(
+        `there is no block "${wire[side].block}" for this wire.`,
+        ['wires', order, side],
+        wire[side].block,
+      );
+    return withUnknownFields(wire, row, wireSchema);
   });
-  const noteParts = notes.map(({ id, kind, text, at, size, ...extra }, order): Note => {
-    return withoutBlanks({ id, order, kind, text, at, size, extra });
+  const noteParts = notes.map((row, order): Note => {
+    const { id, kind, text, at, size } = row;
+    return withUnknownFields({ id, order, kind, text, at, size }, row, noteSchema);
   });
   return {
     name,
@@ -146,12 +155,28 @@ function readEnd(text: string): PinRef {
   return { block: text.slice(0, dot), pin: text.slice(dot + 1) };
 }
 
+/** It looks before it copies, because a file has up to a million parts and few have such fields. */
+function withUnknownFields<T>(part: T, row: object, { shape }: z.ZodObject): T {
+  for (const key in row) {
+    if (Object.hasOwn(shape, key)) continue;
+    const unknown = Object.entries(row).filter(([name]) => !Object.hasOwn(shape, name));
+    return { ...part, extra: Object.fromEntries(unknown) };
+  }
+  return part;
+}
+
+function isBlank(value: unknown): boolean {
+  if (!isObject(value)) return value === undefined;
+  for (const _ in value) return false;
+  return true;
+}
+
 /** Leaves out absent fields and empty objects, so that equal blueprints have equal parts. */
 export function withoutBlanks<T extends object>(part: T): T {
   const kept: Partial<T> = {};
   for (const key in part) {
     const value = part[key];
-    if (value !== undefined && !(isObject(value) && Object.keys(value).length === 0)) kept[key] = value;
+    if (!isBlank(value)) kept[key] = value;
   }
   return kept as T;
 }
@@ -169,7 +194,7 @@ export function writeBlueprint({ name, namespace, blocks, wires, notes, extra }:
   });
   const lines = Object.entries({ format: FORMAT, name, namespace, ...extra })
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)}`);
+    .map(([key, value]) => `  ${JSON.stringify(key)}: ${stringifyJson(value)}`);
   lines.push(writeList('blocks', blockRows), writeList('wires', wireRows));
   if (noteRows.length > 0) lines.push(writeList('notes', noteRows));
   return `{\n${lines.join(',\n')}\n}\n`;
@@ -177,7 +202,7 @@ export function writeBlueprint({ name, namespace, blocks, wires, notes, extra }:
 
 function writeList(key: string, rows: readonly object[]): string {
   if (rows.length === 0) return `  "${key}": []`;
-  return `  "${key}": [\n${rows.map((row) => `    ${JSON.stringify(row)}`).join(',\n')}\n  ]`;
+  return `  "${key}": [\n${rows.map((row) => `    ${stringifyJson(row)}`).join(',\n')}\n  ]`;
 }
 
 function sortedFields(object: JsonObject | undefined): JsonObject | undefined {

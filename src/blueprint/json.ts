@@ -31,10 +31,22 @@ export function withField<T>(
 /** Equal by content. The order of an object's fields does not count. */
 export function deepEqual(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
-  if (isArray(a)) return isArray(b) && a.length === b.length && a.every((item, i) => deepEqual(item, b[i]));
-  if (!isObject(a) || !isObject(b)) return false;
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => deepEqual(a[key], own(b, key)));
+  if (typeof a !== 'object' || typeof b !== 'object') return false;
+  // A loop can build a value that is too deep for recursion.
+  const pending: (Json | undefined)[] = [a, b];
+  while (pending.length > 0) {
+    const right = pending.pop();
+    const left = pending.pop();
+    if (left === right) continue;
+    if (isArray(left) && isArray(right) && left.length === right.length) {
+      left.forEach((item, i) => item === right[i] || pending.push(item, right[i]));
+    } else if (isObject(left) && isObject(right)) {
+      const keys = Object.keys(left);
+      if (keys.length !== Object.keys(right).length) return false;
+      for (const key of keys) pending.push(left[key], own(right, key));
+    } else return false;
+  }
+  return true;
 }
 
 /** Names a value in a message, in a few words however large it is. */

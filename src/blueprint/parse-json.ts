@@ -43,6 +43,7 @@ const SYNTAX_ERRORS: Record<string, string> = {
  */
 export function parseJson(source: string, { handWritten = false } = {}): Json {
   const text = source.replace(/^\uFEFF/, '');
+  if (text.trim() === '') throw new InputError('It is empty, and JSON was expected.');
   try {
     const value = JSON.parse(text) as Json;
     if (isOrdinary(value, 0)) return value;
@@ -50,6 +51,22 @@ export function parseJson(source: string, { handWritten = false } = {}): Json {
     // The native parser is many times faster, but only the slow one can say where the fault is.
   }
   return parseWithPlaces(text, handWritten);
+}
+
+/** JSON that `parseJson` reads back the same: a very large number gets an exponent, or it would come back as text. */
+export function stringifyJson(value: unknown): string {
+  const text = JSON.stringify(value);
+  if (!/\d{16}/.test(text)) return text;
+  let written = '';
+  let copied = 0;
+  visit(text, {
+    onLiteralValue(literal: Json, offset, length) {
+      if (typeof literal !== 'number' || Math.abs(literal) <= Number.MAX_SAFE_INTEGER) return;
+      written += text.slice(copied, offset) + literal.toExponential();
+      copied = offset + length;
+    },
+  });
+  return written + text.slice(copied);
 }
 
 function isOrdinary(value: Json, depth: number): boolean {

@@ -51,7 +51,7 @@ export class Call implements Context {
   constructor(
     private readonly run: Run,
     readonly trace: Trace | null,
-    readonly trigger: Node,
+    trigger: Node,
     readonly inputs: JsonArray,
     readonly depth: number,
     /** The batch that it is part of, and its place there. */
@@ -117,7 +117,7 @@ export class Call implements Context {
     const { node, outer, results, step, outerStep } = this.loop!;
     this.loop = outer;
     this.parentStep = outerStep;
-    this.trace?.finish(step, node, results);
+    this.trace?.finish(step, results);
     if (node.slot !== NO_SLOT) {
       this.slots[node.slot + node.shape.outputs.length - 1] = results;
       invalidate(node, this.slots);
@@ -159,7 +159,7 @@ export class Call implements Context {
   returnWith(outputs: JsonArray): void {
     this.returned = outputs;
     this.pending = null;
-    for (let loop = this.loop; loop; loop = loop.outer) this.trace?.finish(loop.step, loop.node, undefined);
+    for (let loop = this.loop; loop; loop = loop.outer) this.trace?.finish(loop.step, undefined);
   }
 
   cancelRun(): void {

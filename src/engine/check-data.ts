@@ -3,6 +3,7 @@ import type { Input, Node, Report } from './node.ts';
 import { isRequired } from './pins.ts';
 
 export const MAX_DATA_CHAIN = 1000;
+const SUCCESS = 'success';
 
 /**
  * Checks what is read, and where. `dataOrder` is the data blocks, sorted topologically.
@@ -11,6 +12,7 @@ export const MAX_DATA_CHAIN = 1000;
 export function checkData(nodes: readonly Node[], dataOrder: readonly Node[], report: Report): void {
   checkChainLength(dataOrder, report);
   placeDataBlocks(dataOrder, report);
+  const successUnread = new Set<Node>();
   for (const node of nodes) {
     if (!node.live) {
       const message =
@@ -19,17 +21,20 @@ export function checkData(nodes: readonly Node[], dataOrder: readonly Node[], re
       continue;
     }
     for (const input of node.inputs) checkInput(node, input, report);
-    const success = node.shape.outputs.findIndex(({ id }) => id === 'success');
-    if (success >= 0 && node.kind !== 'trigger' && !isRead(node, success)) {
-      report('warning', node.block, 'Nothing reads Success, so a failure would go unnoticed.', 'success');
-    }
+    if (node.kind !== 'trigger' && node.resolved.places.outputs.has(SUCCESS)) successUnread.add(node);
   }
+  if (successUnread.size > 0) checkSuccess(nodes, successUnread, report);
 }
 
-function isRead(node: Node, output: number): boolean {
-  return node.readers.some(({ inputs }) =>
-    inputs.some((input) => input.source === node && input.output === output),
-  );
+function checkSuccess(nodes: readonly Node[], unread: Set<Node>, report: Report): void {
+  for (const { inputs, live } of nodes) {
+    if (!live) continue;
+    for (const { source, output } of inputs)
+      if (source?.shape.outputs[output]!.id === SUCCESS) unread.delete(source);
+  }
+  for (const { block } of unread) {
+    report('warning', block, 'Nothing reads Success, so a failure would go unnoticed.', SUCCESS);
+  }
 }
 
 function checkChainLength(dataOrder: readonly Node[], report: Report): void {
@@ -77,15 +82,23 @@ function commonLoop(a: Node | null, b: Node | null): Node | null {
   return a && b;
 }
 
-function checkInput(node: Node, { pin, source, output }: Input, report: Report): void {
+function checkInput(node: Node, { pin, source, output, wired }: Input, report: Report): void {
   if (!source) {
-    if (isRequired(pin) && own(node.block.values, pin.id) === undefined) {
+    if (!wired && isRequired(pin) && own(node.block.values, pin.id) === undefined) {
       report('error', node.block, `${pin.label} needs a wire or a value.`, pin.id);
     }
     return;
   }
   if (source.kind === 'data') return;
   const { id, label } = source.shape.outputs[output]!;
+  if (source.kind === 'loop' && id === 'results' && commonLoop(node.loop, source) === source) {
+    report(
+      'warning',
+      node.block,
+      `It reads Results inside the body of ${source.label}, where it is still empty.`,
+      pin.id,
+    );
+  }
   const body = source.kind === 'loop' && id !== 'results' ? source : source.loop;
   const isOutside = (reader: Node): boolean => reader.live && commonLoop(reader.loop, body) !== body;
   if (!body || !isOutside(node)) return;

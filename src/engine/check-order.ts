@@ -1,4 +1,4 @@
-import type { Input, Node, Report } from './node.ts';
+import { byNode, type Input, type Node, type Report } from './node.ts';
 
 interface Visit {
   readonly node: Node;
@@ -16,26 +16,32 @@ interface Arm {
 }
 
 /** Warns of a pin that is read before its block can have run. It keeps quiet where paths join and it cannot be sure. */
-export function checkOrder(flowOrder: readonly Node[], dataOrder: readonly Node[], report: Report): void {
-  const visits = walk(flowOrder);
-  const positionOf = (node: Node): number => visits.get(node)?.position ?? Infinity;
+export function checkOrder(
+  flowOrder: readonly Node[],
+  dataOrder: readonly Node[],
+  nodeCount: number,
+  report: Report,
+): void {
+  const visits = walk(flowOrder, nodeCount);
+  const positionOf = (node: Node): number => visits[node.index]?.position ?? Infinity;
 
   // Of the flow blocks behind a data block, the one that runs last is the one to worry about.
-  const latest = new Map<Node, Node>();
+  const latest = byNode<Node>(nodeCount);
   const flowSource = ({ source }: Input): Node | undefined =>
-    source?.kind === 'data' ? latest.get(source) : (source ?? undefined);
+    source?.kind === 'data' ? latest[source.index] : (source ?? undefined);
   for (const node of dataOrder) {
     for (const input of node.inputs) {
       const source = flowSource(input);
-      const known = source && latest.get(node);
-      if (source && (!known || positionOf(source) > positionOf(known))) latest.set(node, source);
+      const known = source && latest[node.index];
+      if (source && (!known || positionOf(source) > positionOf(known))) latest[node.index] = source;
     }
   }
 
-  for (const reader of visits.values()) {
+  for (const reader of visits) {
+    if (!reader) continue;
     for (const input of reader.node.inputs) {
       const source = flowSource(input);
-      if (!source || canRunBefore(visits.get(source), reader)) continue;
+      if (!source || canRunBefore(visits[source.index], reader)) continue;
       const message = `${input.pin.label} is read before ${source.label} can have run, so it is empty.`;
       report('warning', reader.node.block, message, input.pin.id);
     }
@@ -51,23 +57,22 @@ function canRunBefore(source: Visit | undefined, reader: Visit): boolean {
   return source.trigger === reader.trigger && source.position < reader.position && !onOtherArm;
 }
 
-function walk(flowOrder: readonly Node[]): Map<Node, Visit> {
-  const entered = new Set<Node>();
-  const joined = new Set<Node>();
-  for (const node of flowOrder) {
-    for (const { target } of node.links)
-      (entered.has(target) || joined.has(node) ? joined : entered).add(target);
+function walk(flowOrder: readonly Node[], nodeCount: number): (Visit | undefined)[] {
+  const joined = new Uint8Array(nodeCount);
+  for (const { index, comesFrom } of flowOrder) {
+    joined[index] = comesFrom.length === 1 ? joined[comesFrom[0]!.index]! : Number(comesFrom.length > 1);
   }
-  const visits = new Map<Node, Visit>();
+  const visits = byNode<Visit>(nodeCount);
+  let position = 0;
   for (const trigger of flowOrder) {
     if (trigger.kind !== 'trigger') continue;
-    const pending: [Node, Arm | undefined][] = [[trigger, undefined]];
+    const pending: { node: Node; arm: Arm | undefined }[] = [{ node: trigger, arm: undefined }];
     for (let next = pending.pop(); next; next = pending.pop()) {
-      const [node, arm] = next;
-      if (visits.has(node)) continue;
-      visits.set(node, { node, position: visits.size, trigger, arm, joined: joined.has(node) });
+      const { node, arm } = next;
+      if (visits[node.index]) continue;
+      visits[node.index] = { node, position: position++, trigger, arm, joined: joined[node.index] === 1 };
       for (const { target, output } of node.links.toReversed()) {
-        pending.push([target, node.kind === 'route' ? { route: node, output } : arm]);
+        pending.push({ node: target, arm: node.kind === 'route' ? { route: node, output } : arm });
       }
     }
   }

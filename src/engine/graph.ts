@@ -1,10 +1,16 @@
 import { bySavedOrder, type Blueprint, type Wire } from '../blueprint/document.ts';
 import { own } from '../blueprint/json.ts';
 import { canJoin, PIN_TYPES, refusal, type PinType } from '../blueprint/pin-types.ts';
-import { Input, Node, type Report } from './node.ts';
+import { appended, Input, Node, type FlowLink, type Report } from './node.ts';
 import { takesEmpty } from './pins.ts';
 import type { Resolver } from './resolve.ts';
 import { FLOW, hasFlowInput } from './shape.ts';
+
+export interface Graph {
+  readonly nodes: Node[];
+  /** Every wire was joined. When one was not, what the graph says of who reaches or reads what is unsure. */
+  readonly isWhole: boolean;
+}
 
 /** Turns blocks and wires into nodes, and reports what is wrong with any single one of them. */
 export function buildGraph(
@@ -13,7 +19,7 @@ export function buildGraph(
   firstNode: number,
   resolve: Resolver,
   report: Report,
-): Node[] {
+): Graph {
   const nodes = new Map<string, Node>();
   for (const block of blueprint.blocks.values()) {
     const resolved = resolve(block);
@@ -26,15 +32,17 @@ export function buildGraph(
     readValues(node, report);
     nodes.set(block.id, node);
   }
+  let isWhole = true;
   for (const wire of blueprint.wires.values()) {
-    const from = nodes.get(wire.from.block);
-    const to = nodes.get(wire.to.block);
-    if (from && to) join(wire, from, to, report);
+    if (!join(wire, nodes.get(wire.from.block), nodes.get(wire.to.block), report)) isWhole = false;
   }
-  for (const { links } of nodes.values()) {
-    if (links.length > 1) links.sort((a, b) => a.output - b.output || bySavedOrder(a.wire, b.wire));
-  }
-  return [...nodes.values()];
+  const joined = [...nodes.values()];
+  for (const node of joined) if (node.links.length > 1) node.links = node.links.toSorted(byRunOrder);
+  return { nodes: joined, isWhole };
+}
+
+function byRunOrder(a: FlowLink, b: FlowLink): number {
+  return a.output - b.output || bySavedOrder(a.wire, b.wire);
 }
 
 export function joinRefusal(from: PinType, to: PinType): string {
@@ -56,35 +64,45 @@ function readValues(node: Node, report: Report): void {
     return input;
   });
   for (const id in block.values) {
-    if (!shape.inputs.some((pin) => pin.id === id)) reportUnknownPin(node, 'in-pin', id, report);
+    if (!node.resolved.places.inputs.has(id)) reportUnknownPin(node, 'in-pin', id, report);
   }
 }
 
-function join(wire: Wire, from: Node, to: Node, report: Report): void {
-  const flowOutput = from.shape.flowOutputs.indexOf(wire.from.pin);
-  const output = flowOutput < 0 ? from.shape.outputs.findIndex(({ id }) => id === wire.from.pin) : -1;
-  const intoFlow = wire.to.pin === FLOW && hasFlowInput(to.shape);
-  const input = intoFlow ? undefined : to.inputs.find(({ pin }) => pin.id === wire.to.pin);
-  if (flowOutput < 0 && output < 0) return reportUnknownPin(from, 'out-pin', wire.from.pin, report);
-  if (!intoFlow && !input) return reportUnknownPin(to, 'in-pin', wire.to.pin, report);
+/** Says whether the wire could be joined. An end is missing when its block is of an unknown type. */
+function join(wire: Wire, from: Node | undefined, to: Node | undefined, report: Report): boolean {
+  const flowOutput = from?.resolved.places.flowOutputs.get(wire.from.pin);
+  const output = from?.resolved.places.outputs.get(wire.from.pin);
+  const fromType =
+    flowOutput !== undefined ? 'flow' : output !== undefined ? from!.shape.outputs[output]!.type : undefined;
+  if (from && !fromType) reportUnknownPin(from, 'out-pin', wire.from.pin, report);
+  if (!to) return false;
 
-  const fromType = flowOutput < 0 ? from.shape.outputs[output]!.type : 'flow';
-  const toType = input ? input.pin.type : 'flow';
+  const place = to.resolved.places.inputs.get(wire.to.pin);
+  const input = place === undefined ? undefined : to.inputs[place];
+  const toType = wire.to.pin === FLOW && hasFlowInput(to.shape) ? 'flow' : input?.pin.type;
+  if (!toType) reportUnknownPin(to, 'in-pin', wire.to.pin, report);
+  if (input?.wired) {
+    report('error', to.block, `${input.pin.label} has two wires. A data pin takes one.`, input.pin.id);
+    return false;
+  }
+  if (input) input.wired = true;
+  if (!from || !fromType || !toType) return false;
+
   if (!canJoin(fromType, toType)) {
     const message = `The wire from ${from.label} into "${wire.to.pin}" is refused. ${joinRefusal(fromType, toType)}`;
     report('error', to.block, message, wire.to.pin);
   }
-  if (!input) {
-    if (flowOutput >= 0) from.links.push({ wire, output: flowOutput, target: to });
-  } else if (input.source) {
-    report('error', to.block, `${input.pin.label} has two wires. A data pin takes one.`, input.pin.id);
-  } else if (output >= 0) {
+  if (flowOutput !== undefined && toType === 'flow') {
+    from.links = appended(from.links, { wire, output: flowOutput, target: to });
+    to.comesFrom = appended(to.comesFrom, from);
+  } else if (output !== undefined && input) {
     input.source = from;
     input.output = output;
     const neverEmpty = from.kind === 'data' && from.shape.outputs.length === 1;
     input.checked = toType !== 'any' && (fromType !== toType || !neverEmpty);
-    from.readers.push(to);
-  }
+    from.readers = appended(from.readers, to);
+  } else return false;
+  return true;
 }
 
 function reportUnknownPin(node: Node, side: string, id: string, report: Report): void {

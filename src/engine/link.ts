@@ -1,13 +1,19 @@
 import type { DataType } from '../blueprint/pin-types.ts';
-import { NO_SLOT, Node } from './node.ts';
+import { appended, NO_SLOT, Node } from './node.ts';
 
 /** Gives checked nodes their slots and successors, and appends a pass node for each loop. */
 export function link(nodes: Node[]): void {
   const live = nodes.filter((node) => node.live);
   assignSlots(live, nodes.length);
   for (const node of live) {
-    for (const input of node.inputs) if (input.source) input.slot = input.source.slot + input.output;
-    node.dependents = node.readers.filter((reader) => reader.kind === 'data' && reader.live);
+    for (const input of node.inputs) {
+      if (!input.source) continue;
+      input.slot = input.source.slot + input.output;
+      node.wiredSlots = appended(node.wiredSlots, input.slot);
+    }
+    for (const reader of node.readers) {
+      if (reader.kind === 'data' && reader.live) node.dependents = appended(node.dependents, reader);
+    }
     node.trivial = isTrivial(node);
     if (node.kind === 'route' || node.kind === 'loop') {
       const next = node.shape.flowOutputs.map((): Node[] => []);
@@ -32,14 +38,6 @@ export function link(nodes: Node[]): void {
 /** Slots are numbered within each wired-together part, so a call pays for its own function and not the whole blueprint. */
 function assignSlots(live: readonly Node[], nodeCount: number): void {
   const placed = new Uint8Array(nodeCount);
-  const comesFrom = new Map<Node, Node[]>();
-  for (const node of live) {
-    for (const { target } of node.links) {
-      const sources = comesFrom.get(target);
-      if (sources) sources.push(node);
-      else comesFrom.set(target, [node]);
-    }
-  }
   for (const start of live) {
     if (placed[start.index]) continue;
     const part: Node[] = [];
@@ -64,7 +62,7 @@ function assignSlots(live: readonly Node[], nodeCount: number): void {
       for (const { target } of node.links) add(target);
       for (const { source } of node.inputs) add(source);
       node.readers.forEach(add);
-      comesFrom.get(node)?.forEach(add);
+      node.comesFrom.forEach(add);
     }
     for (const node of part) node.slotCount = slotCount;
   }

@@ -5,11 +5,13 @@ import type { Resolved } from './resolve.ts';
 import type { BlockKind, Shape } from './shape.ts';
 
 export const NO_SLOT = -1;
-const NONE: readonly never[] = [];
+export const NONE: readonly never[] = [];
 
 /** One in-pin of a node, and where its value comes from. */
 export class Input {
   source: Node | null = null;
+  /** A wire ends here, even if it is a faulty one that gives no source. */
+  wired = false;
   /** Which of the source's out-pins. */
   output = 0;
   slot = NO_SLOT;
@@ -37,9 +39,12 @@ export class Node {
   readonly run: Shape['run'];
   inputs: readonly Input[] = NONE;
   /** Outgoing flow wires, in the order they run. */
-  readonly links: FlowLink[] = [];
+  links: readonly FlowLink[] = NONE;
   /** The nodes that have a data wire from this one, once for each wire. */
-  readonly readers: Node[] = [];
+  readers: readonly Node[] = NONE;
+
+  /** The flow blocks that lead to this one, once for each wire. */
+  comesFrom: readonly Node[] = NONE;
 
   // Found by checking.
   /** A trigger can reach or read it. */
@@ -52,6 +57,8 @@ export class Node {
   /** The first of one slot for each out-pin. A block that nothing reads has none. */
   slot = NO_SLOT;
   variableSlot = NO_SLOT;
+  /** The slots that its wired in-pins read, in their order. */
+  wiredSlots: readonly number[] = NONE;
   /** For a trigger, how many slots a call needs. */
   slotCount = 0;
   /** What runs after it: one list, or one for each flow output of a route or loop. */
@@ -61,7 +68,7 @@ export class Node {
   pass: Node | null = null;
   /** For a pass, the blocks that it empties first. */
   emptied: Node[] | null = null;
-  /** It handles only numbers and conditions, so a trace need neither time it nor weigh its values. */
+  /** It handles only numbers and conditions, so it is over too soon for a trace to time it. */
   trivial = false;
 
   constructor(
@@ -77,8 +84,21 @@ export class Node {
 
   /** How messages name it. */
   get label(): string {
-    return `${this.block.title ?? this.resolved.definition.title} (${this.block.id})`;
+    return `"${this.block.title || this.resolved.definition.title}" (${this.block.id})`;
   }
+}
+
+/** Adds to a list that starts as `NONE`. Most lists stay short, and `push` on an empty one reserves 17 places. */
+export function appended<T>(list: readonly T[], item: T): readonly T[] {
+  if (list === NONE) return [item];
+  (list as T[]).push(item);
+  return list;
+}
+
+/** A table by the `index` of a node, which is several times faster than a Map. */
+export function byNode<T>(nodeCount: number): (T | undefined)[] {
+  // oxlint-disable-next-line no-new-array -- a length
+  return new Array<T | undefined>(nodeCount);
 }
 
 export interface Problem {

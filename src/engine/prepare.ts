@@ -3,7 +3,7 @@ import { checkData } from './check-data.ts';
 import { checkFlow } from './check-flow.ts';
 import { checkOrder } from './check-order.ts';
 import type { Library } from './definition.ts';
-import { buildGraph } from './graph.ts';
+import { buildGraph, type Graph } from './graph.ts';
 import { link } from './link.ts';
 import type { Node, Problem, Report } from './node.ts';
 import { createResolver, declaredFunctions, type DeclaredFunction } from './resolve.ts';
@@ -83,15 +83,15 @@ function analyse(blueprints: readonly Blueprint[], library: Library): Analysis {
       createResolver(library, declared, blueprint.namespace),
       report,
     );
-    for (const node of graph) nodes.push(node);
+    for (const node of graph.nodes) nodes.push(node);
     checkGraph(graph, nodes.length, report);
   });
   return { problems: [...found.error, ...found.warning], nodes, declared };
 }
 
-function checkGraph(graph: readonly Node[], nodeCount: number, report: Report): void {
-  const flowNodes = graph.filter(({ kind }) => kind !== 'data');
-  const dataNodes = graph.filter(({ kind }) => kind === 'data');
+function checkGraph({ nodes, isWhole }: Graph, nodeCount: number, report: Report): void {
+  const flowNodes = nodes.filter(({ kind }) => kind !== 'data');
+  const dataNodes = nodes.filter(({ kind }) => kind === 'data');
   const flow = sortNodes(flowNodes, nodeCount, (node, visit) => {
     for (const { target } of node.links) visit(target);
   });
@@ -109,7 +109,12 @@ function checkGraph(graph: readonly Node[], nodeCount: number, report: Report): 
     report('error', data.cycle[0].block, `Data blocks form a cycle: ${describeCycle(data.cycle)}.`);
   }
   if (flow.cycle[0] || data.cycle[0]) return;
-  checkFlow(flow.order, report);
-  checkData(graph, data.order, report);
-  checkOrder(flow.order, data.order, report);
+  // Behind a wire that could not be joined, everything would look unreachable or out of its loop.
+  // That wire's error is then the one thing to say.
+  const reportIfSure: Report = (severity, ...rest) => {
+    if (isWhole || severity === 'error') report(severity, ...rest);
+  };
+  checkFlow(flow.order, nodeCount, isWhole, report);
+  checkData(nodes, data.order, reportIfSure);
+  if (isWhole) checkOrder(flow.order, data.order, nodeCount, report);
 }

@@ -16,6 +16,8 @@ export interface Resolved {
   readonly shape: Shape;
   /** What is wrong with the settings. The shape is then a stand-in. */
   readonly faults: readonly string[];
+  /** Each pin's place in the shape's list, by id. */
+  readonly places: Readonly<Record<'inputs' | 'outputs' | 'flowOutputs', ReadonlyMap<string, number>>>;
 }
 
 export function qualifiedName(namespace: string | undefined, name: string): string {
@@ -73,15 +75,20 @@ export function createResolver(
       typeof definition.shape === 'function'
         ? definition.shape(settings, { function: find })
         : definition.shape;
-    const sides = [
-      shape.inputs.map(({ id }) => id),
-      [...shape.flowOutputs, ...shape.outputs.map(({ id }) => id)],
-    ];
-    for (const ids of sides) {
-      const repeated = ids.find((id, i) => ids.indexOf(id) !== i);
-      if (repeated) faults.push(`The pin "${repeated}" collides with one of the block's own. Rename it.`);
-    }
-    return { definition, settings, shape, faults };
+    const collides = (id: string) =>
+      faults.push(`The pin "${id}" collides with one of the block's own. Rename it.`);
+    const placesOf = (ids: readonly string[]): Map<string, number> => {
+      const places = new Map<string, number>();
+      ids.forEach((id, place) => (places.has(id) ? collides(id) : places.set(id, place)));
+      return places;
+    };
+    const places = {
+      inputs: placesOf(shape.inputs.map(({ id }) => id)),
+      outputs: placesOf(shape.outputs.map(({ id }) => id)),
+      flowOutputs: placesOf(shape.flowOutputs),
+    };
+    for (const id of shape.flowOutputs) if (places.outputs.has(id)) collides(id);
+    return { definition, settings, shape, faults, places };
   }
 }
 

@@ -1,4 +1,4 @@
-import { isArray, type Json, type JsonArray, type JsonObject } from '../blueprint/json.ts';
+import { isArray, type Json } from '../blueprint/json.ts';
 
 /** Stands in a trace for a large value that it had no room to keep. The run itself had the whole value. */
 export class Omitted {
@@ -15,10 +15,22 @@ export class Retention {
   /** Some value was not kept. */
   overflowed = false;
   /** Values are shared between steps, and each is paid for once. */
-  private readonly counted = new WeakSet<object>();
-  private readonly recentTexts: string[] = [];
+  private counted: WeakSet<object> | undefined;
+  private refused: WeakSet<object> | undefined;
+  private recentTexts: string[] = [];
+  private bytesLeft: number;
 
-  constructor(private bytesLeft: number) {}
+  constructor(private readonly budget: number) {
+    this.bytesLeft = budget;
+  }
+
+  clear(): void {
+    if (this.bytesLeft === this.budget) return;
+    this.overflowed = false;
+    this.counted = this.refused = undefined;
+    this.recentTexts = [];
+    this.bytesLeft = this.budget;
+  }
 
   keep(value: Json): Kept {
     if (value === null || typeof value === 'number' || typeof value === 'boolean') return value;
@@ -34,18 +46,18 @@ export class Retention {
   /** When the budget is spent, it only has to find out whether the value is small or already held. */
   private weigh(value: Json, depth: number, isFull: boolean): number {
     if (typeof value === 'string') return this.weighText(value, isFull);
-    if (typeof value !== 'object' || value === null || depth > DEEPEST_WEIGHED || this.counted.has(value))
+    if (typeof value !== 'object' || value === null || depth > DEEPEST_WEIGHED || this.counted?.has(value))
       return 8;
-    if (this.refused.has(value)) return Infinity;
+    if (this.refused?.has(value)) return Infinity;
     const children = isArray(value) ? value : Object.values(value);
     let bytes = 24 + children.length * (isArray(value) ? 0 : 16);
     for (let i = 0; i < children.length && !(isFull && bytes > SMALL_BYTES); i++) {
       bytes += this.weigh(children[i]!, depth + 1, isFull);
     }
-    if (bytes > SMALL_BYTES) (isFull ? this.refused : this.counted).add(value);
+    if (bytes > SMALL_BYTES)
+      (isFull ? (this.refused ??= new WeakSet()) : (this.counted ??= new WeakSet())).add(value);
     return bytes;
   }
-  private readonly refused = new WeakSet<JsonArray | JsonObject>();
 
   /** Text has no identity to remember it by, so a long one is compared with the last few. */
   private weighText(text: string, isFull: boolean): number {

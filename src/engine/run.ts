@@ -52,9 +52,14 @@ export class Run {
     return this.status === 'running' && (this.ready !== null || Boolean(this.woken?.size));
   }
 
+  /** What the function returned, in the order that it declares its outputs. */
+  get outputs(): JsonArray {
+    return this.root.returned ?? NOTHING_RETURNED;
+  }
+
   /** Every declared output. One that was never returned is empty. */
   get result(): JsonObject {
-    return Object.fromEntries(this.entry.outputs.map(({ id }, i) => [id, this.root.returned?.[i] ?? null]));
+    return Object.fromEntries(this.entry.outputs.map(({ id }, i) => [id, this.outputs[i] ?? null]));
   }
 
   /** Runs until the run ends, everything in it waits, or about `budget` flow steps are done. */
@@ -127,7 +132,7 @@ export class Run {
 
   private finishCall(call: Call): void {
     this.ready = call.below;
-    call.trace?.finish(call.triggerStep, call.trigger, undefined);
+    call.trace?.finish(call.triggerStep, undefined);
     if (--this.unfinished === 0) return this.end('completed', null);
     const batch = call.origin;
     if (batch === null || batch.calls.detached) return;
@@ -181,7 +186,7 @@ export class Run {
   }
 
   private finishBlock(node: Node, call: Call, result: Json, step: number): void {
-    call.trace?.finish(step, node, result);
+    call.trace?.finish(step, result);
     setOutputs(node, call.slots, result);
     call.follow(node.next[0]!);
   }

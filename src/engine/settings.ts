@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { ID_PATTERN } from '../blueprint/document.ts';
 import { isObject, type Json, type JsonObject } from '../blueprint/json.ts';
 import { DATA_TYPES, type DataType } from '../blueprint/pin-types.ts';
+import { previewValue } from '../blueprint/preview.ts';
 
 export const MAX_DECLARED_PINS = 1000;
 
@@ -61,7 +62,9 @@ export const setting = {
   pins(label: string): Setting<PinDeclarations> {
     const schema = pinMap<PinDeclarations>((id, type) => {
       if (id === 'flow') return "collides with the block's own flow pin";
-      return DATA_TYPES.includes(type as DataType) ? undefined : `must be one of ${DATA_TYPES.join(', ')}`;
+      return DATA_TYPES.includes(type as DataType)
+        ? undefined
+        : `has the type ${previewValue(type, 30)}. Use one of ${DATA_TYPES.join(', ')}`;
     });
     return { kind: 'pins', label, schema, initial: {}, optional: true };
   },

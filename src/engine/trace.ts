@@ -1,5 +1,7 @@
 import type { Json, JsonArray } from '../blueprint/json.ts';
+import { arrive } from '../blueprint/pin-types.ts';
 import type { Call } from './call.ts';
+import { FIRST_CAPACITY, grown, ValueColumn } from './columns.ts';
 import { NO_SLOT, type Node } from './node.ts';
 import { Omitted, Retention, type Kept } from './retention.ts';
 
@@ -18,7 +20,7 @@ export const TRACE_LIMITS: TraceLimits = { steps: 1_500_000, valueBytes: 100_000
 /** One step, put together from the columns. */
 export interface Step {
   readonly node: Node;
-  /** By pin id. A pin that was not read is left out. */
+  /** By pin id, as each pin took it. One whose data block was never computed is left out. */
   readonly inputs: ReadonlyMap<string, Kept>;
   readonly outputs: ReadonlyMap<string, Kept>;
   /** The flow output that a routing block took. */
@@ -36,15 +38,14 @@ export class Trace {
   length = 0;
   dropped = 0;
   /** For each step, the `index` of its node in the plan. */
-  nodes = new Int32Array(1024);
-  parents = new Int32Array(1024);
+  nodes = new Int32Array(FIRST_CAPACITY);
+  parents = new Int32Array(FIRST_CAPACITY);
   /** Real milliseconds, children included. Passes and trivial blocks are not timed, and have 0. */
-  durations = new Float32Array(1024);
+  durations = new Float32Array(FIRST_CAPACITY);
   readonly retention: Retention;
-  /** Where a step's values start: its result, then each wired input. */
-  private offsets = new Int32Array(1024);
-  private readonly values: (Kept | undefined)[] = [];
-  private readonly begunAt = new Map<number, number>();
+  /** Where a step's values start: its result, then each wired input. One that lasts has its start time just before. */
+  private offsets = new Int32Array(FIRST_CAPACITY);
+  private readonly values = new ValueColumn();
   private readonly failures = new Map<number, string>();
   private timerStart = 0;
 
@@ -57,11 +58,22 @@ export class Trace {
 
   /** The steps that have begun and not finished. Their durations and outputs are still to come. */
   get unfinished(): Iterable<number> {
-    return this.begunAt.keys();
+    const durations = this.durations.subarray(0, this.length);
+    const steps: number[] = [];
+    for (let step = -1; (step = durations.indexOf(UNFINISHED, step + 1)) >= 0;) steps.push(step);
+    return steps;
   }
 
   get hasRoom(): boolean {
     return this.length < this.limits.steps;
+  }
+
+  /** Forgets every step and keeps the memory, which is most of what a new trace costs. */
+  clear(): void {
+    this.length = this.dropped = 0;
+    this.values.clear();
+    this.retention.clear();
+    if (this.failures.size > 0) this.failures.clear();
   }
 
   startTimer(): void {
@@ -69,56 +81,56 @@ export class Trace {
   }
 
   /** A step that is already over. Call it before the block's outputs are set, as it may have read its own. */
-  record(node: Node, call: Call, result: Json | undefined): number {
-    if (!this.hasRoom) return this.drop();
-    const step = this.append(node, call.parentStep);
-    if (!node.trivial) this.durations[step] = performance.now() - this.timerStart;
-    this.appendValues(node, call, result);
-    return step;
+  record(node: Node, call: Call, result: Json | undefined): void {
+    if (!this.hasRoom) this.dropped++;
+    else this.appendStep(node, call, result, node.trivial ? 0 : performance.now() - this.timerStart);
   }
 
   /** A step that lasts until `finish`: a call, a loop, or a block that waits. */
   begin(node: Node, call: Call, result?: Json): number {
-    const step = this.record(node, call, result);
-    if (step === NO_STEP) return step;
-    this.durations[step] = UNFINISHED;
-    this.begunAt.set(step, performance.now());
-    return step;
+    if (!this.hasRoom) return this.drop();
+    this.values.pushNumber(performance.now());
+    return this.appendStep(node, call, result, UNFINISHED);
   }
 
-  finish(step: number, node: Node, result: Json | undefined): void {
+  finish(step: number, result: Json | undefined): void {
     if (step === NO_STEP) return;
-    this.durations[step] = performance.now() - this.begunAt.get(step)!;
-    this.begunAt.delete(step);
-    if (result !== undefined) this.values[this.offsets[step]!] = this.keep(node, result);
+    const offset = this.offsets[step]!;
+    this.durations[step] = performance.now() - (this.values.get(offset - 1) as number);
+    if (result !== undefined) this.values.set(offset, this.retention.keep(result));
   }
 
   recordPass(pass: Node, loopStep: number, index: number, item: Json | undefined): number {
     if (!this.hasRoom) return this.drop();
-    const step = this.append(pass, loopStep);
-    this.values.push(index, item);
+    const step = this.append(pass, loopStep, 0);
+    this.values.pushNumber(index);
+    this.appendValue(item);
     return step;
   }
 
   /** `step` is the block's own if it had begun, and otherwise `NO_STEP`. */
   recordFailure(node: Node, call: Call, step: number, message: string): void {
-    if (step === NO_STEP) {
-      step = this.append(node, call.parentStep);
-      this.appendValues(node, call, undefined);
-    } else this.finish(step, node, undefined);
+    if (step === NO_STEP) step = this.appendStep(node, call, undefined, 0);
+    else this.finish(step, undefined);
     this.failures.set(step, message);
+  }
+
+  /** For a routing block's step, the index of the flow output that it took, or -1 if it failed. */
+  outputTaken(step: number): number {
+    return (this.values.get(this.offsets[step]!) as number | undefined) ?? -1;
   }
 
   read(step: number): Step {
     const node = this.planNodes[this.nodes[step]!]!;
     let offset = this.offsets[step]!;
-    const result = this.values[offset++];
+    const result = this.values.get(offset++);
     const inputs = new Map<string, Kept>();
     const outputs = new Map<string, Kept>();
     const failure = this.failures.get(step);
     for (const { pin, slot, constant, source, lazy } of node.inputs) {
-      const value = slot === NO_SLOT ? constant : this.values[offset++];
-      if (value !== undefined) inputs.set(pin.id, value);
+      const value = slot === NO_SLOT ? constant : this.values.get(offset++);
+      if (value instanceof Omitted) inputs.set(pin.id, value);
+      else if (value !== undefined) inputs.set(pin.id, arrive(pin.type, value) ?? value);
       else if (source!.kind !== 'data' && !lazy) inputs.set(pin.id, null);
     }
     if (failure !== undefined) return { node, inputs, outputs: outputs.set('error', SYSTEM_ERROR), failure };
@@ -128,7 +140,7 @@ export class Trace {
 
     const pins = node.shape.outputs;
     if (node.kind === 'pass') {
-      const item = this.values[offset];
+      const item = this.values.get(offset);
       if (item !== undefined) outputs.set('item', item);
       outputs.set('index', result);
     } else if (node.kind === 'loop') outputs.set('results', result);
@@ -145,41 +157,33 @@ export class Trace {
     return NO_STEP;
   }
 
-  private append(node: Node, parent: number): number {
+  private append(node: Node, parent: number, duration: number): number {
     const step = this.length++;
     if (step === this.nodes.length) this.grow();
     this.nodes[step] = node.index;
     this.parents[step] = parent;
+    this.durations[step] = duration;
     this.offsets[step] = this.values.length;
     return step;
   }
 
-  private appendValues(node: Node, { slots }: Call, result: Json | undefined): void {
-    const { values } = this;
-    const { inputs } = node;
-    values.push(this.keep(node, result));
-    for (let i = 0; i < inputs.length; i++) {
-      const { slot } = inputs[i]!;
-      if (slot !== NO_SLOT) values.push(this.keep(node, slots[slot]));
-    }
+  private appendStep(node: Node, call: Call, result: Json | undefined, duration: number): number {
+    const step = this.append(node, call.parentStep, duration);
+    this.appendValue(result);
+    const { wiredSlots } = node;
+    for (let i = 0; i < wiredSlots.length; i++) this.appendValue(call.slots[wiredSlots[i]!]);
+    return step;
   }
 
-  private keep(node: Node, value: Json | undefined): Kept | undefined {
-    return node.trivial || value === undefined ? value : this.retention.keep(value);
+  private appendValue(value: Json | undefined): void {
+    if (typeof value === 'number') this.values.pushNumber(value);
+    else this.values.push(value && this.retention.keep(value));
   }
 
   private grow(): void {
-    const doubled = <T extends Int32Array | Float32Array>(
-      column: T,
-      Column: new (length: number) => T,
-    ): T => {
-      const larger = new Column(column.length * 2);
-      larger.set(column);
-      return larger;
-    };
-    this.nodes = doubled(this.nodes, Int32Array);
-    this.parents = doubled(this.parents, Int32Array);
-    this.offsets = doubled(this.offsets, Int32Array);
-    this.durations = doubled(this.durations, Float32Array);
+    this.nodes = grown(this.nodes);
+    this.parents = grown(this.parents);
+    this.offsets = grown(this.offsets);
+    this.durations = grown(this.durations);
   }
 }

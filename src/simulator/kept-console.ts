@@ -1,6 +1,6 @@
 import { formatCount } from '../blueprint/limits.ts';
 import { Retention } from '../engine/retention.ts';
-import { spellKept } from './report.ts';
+import { reportLine, spellKept, type ReportedLine, type Source } from './report.ts';
 import type { LogLine } from './simulation.ts';
 
 export interface ConsoleLimits {
@@ -11,17 +11,23 @@ export const CONSOLE_LIMITS: ConsoleLimits = { lines: 1_000_000, valueBytes: 100
 
 /** The lines that a run logs, up to limits, so that endless logging cannot fill the memory. */
 export class KeptConsole {
-  readonly lines: LogLine[] = [];
+  readonly lines: ReportedLine[] = [];
   private dropped = 0;
   private readonly retention: Retention;
 
-  constructor(private readonly limits = CONSOLE_LIMITS) {
+  constructor(
+    private readonly sources: readonly Source[],
+    private readonly limits = CONSOLE_LIMITS,
+  ) {
     this.retention = new Retention(limits.valueBytes);
   }
 
   add(line: LogLine): void {
     if (this.lines.length === this.limits.lines) this.dropped++;
-    else this.lines.push({ ...line, message: spellKept(this.retention.keep(line.message)) });
+    else
+      this.lines.push(
+        reportLine({ ...line, message: spellKept(this.retention.keep(line.message)) }, this.sources),
+      );
   }
 
   get notices(): string[] {

@@ -68,7 +68,8 @@ export function reportLine(
   { message, node, level, time }: LogLine,
   sources: readonly Source[],
 ): ReportedLine {
-  return { message, ...originOf(node, sources), level, time: formatInstant(time) };
+  const { block, file } = originOf(node, sources);
+  return { message, block, file, level, time: formatInstant(time) };
 }
 
 /** The parts of a report that come from a finished run and its trace. */

@@ -10,7 +10,7 @@ import { Trace, type TraceLimits } from '../engine/trace.ts';
 import { KeptConsole, type ConsoleLimits } from './kept-console.ts';
 import { invalidReport, reportLine, reportProblems, reportRun } from './report.ts';
 import type { ReportedLine, RunReport, Source } from './report.ts';
-import { Simulation, type LogLine } from './simulation.ts';
+import { Simulation } from './simulation.ts';
 
 export interface SimulateOptions {
   /** With its namespace, or without when only one namespace has it. */
@@ -46,16 +46,15 @@ export async function simulate(sources: readonly Source[], options: SimulateOpti
   await loadBlocks(blueprints, library);
 
   const trace = options.trace ? new Trace(plan.nodes, limits?.trace) : undefined;
-  const kept = new KeptConsole(limits?.console);
-  const unsent: LogLine[] = [];
-  const reported = (lines: readonly LogLine[]) => lines.map((line) => reportLine(line, sources));
+  const kept = new KeptConsole(sources, limits?.console);
+  const unsent: ReportedLine[] = [];
   const run = await new Simulation(plan, {
     now,
     seed,
     trace,
     limits: limits?.run,
-    onLog: (line) => (onLines ? unsent.push(line) : kept.add(line)),
-    pace: () => (unsent.length > 0 ? onLines!(reported(unsent.splice(0))) : undefined),
+    onLog: (line) => (onLines ? unsent.push(reportLine(line, sources)) : kept.add(line)),
+    pace: () => (unsent.length > 0 ? onLines!(unsent.splice(0)) : undefined),
   }).call(entry, inputs);
 
   const outcome = reportRun(run, trace, sources);
@@ -63,7 +62,7 @@ export async function simulate(sources: readonly Source[], options: SimulateOpti
     ...outcome,
     problems,
     notices: [...kept.notices, ...outcome.notices],
-    console: reported(kept.lines),
+    console: kept.lines,
   };
 }
 
