@@ -1,0 +1,258 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { build } from 'vite';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { call, fn, log, repeat, returns, toJson, variable, type Sketch } from '../testing/sketch.ts';
+
+// Built afresh and outside the project, which also shows that it needs no node_modules.
+const folder = mkdtempSync(join(tmpdir(), 'cyanotype-cli-'));
+const binary = join(folder, 'cli/main.js');
+
+function write(path: string, content: Sketch | string): string {
+  mkdirSync(dirname(join(folder, path)), { recursive: true });
+  writeFileSync(join(folder, path), typeof content === 'string' ? content : JSON.stringify(toJson(content)));
+  return path;
+}
+
+function cyanotype(...args: string[]) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [binary, ...args], {
+    cwd: folder,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  return { code: status, stdout, stderr };
+}
+
+function asJson(...args: string[]) {
+  const { code, stdout, stderr } = cyanotype(...args, '--json');
+  expect(stderr).toBe('');
+  return { code, ...JSON.parse(stdout) };
+}
+
+function start(...args: string[]) {
+  const child = spawn(process.execPath, [binary, ...args], { cwd: folder });
+  onTestFinished(() => void child.kill());
+  return child;
+}
+
+const logging = (count: number): Sketch => ({
+  blocks: { loop: repeat(count), out: log() },
+  wires: ['main > loop', 'loop.body > out', 'loop.index > out.message'],
+});
+
+beforeAll(async () => {
+  await build({
+    configFile: 'vite.cli.config.ts',
+    logLevel: 'warn',
+    build: { outDir: dirname(binary), emptyOutDir: true },
+  });
+  write('package.json', '{"type": "module"}');
+  write('greet.json', {
+    blocks: {
+      main: fn('main', { who: 'value' }, { text: 'value' }),
+      join: ['value_concat', { a: 'Hello, ' }],
+      out: log(),
+      end: returns('main'),
+    },
+    wires: ['main > out > end', 'main.who > join.b', 'join.result > out.message', 'join.result > end.text'],
+  });
+  write('broken.json', '{\n  "format" 1');
+  write('twice.json', '{"format":1,"name":"N","blocks":[{"id":"a","type":"t"},{"id":"a","type":"t"}]}');
+  write('unknown.json', { blocks: { odd: 'warp' }, wires: [] });
+  write('empty/notes.txt', '');
+  truncateSync(join(folder, write('huge.json', '')), 3_000_000_000);
+}, 60_000);
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test.skipIf(process.platform === 'win32')('the binary is executable', () => {
+  expect(statSync(binary).mode & 0o111).toBe(0o111);
+  expect(spawnSync(binary, ['--help'], { encoding: 'utf8' }).stdout).toContain('Usage: cyanotype');
+});
+
+describe('run', () => {
+  test('prints logs, the trace and the result', () => {
+    expect(cyanotype('run', 'greet.json', '--input', '{"who":"Ada"}', '--trace')).toEqual({
+      code: 0,
+      stderr: '',
+      stdout: `Hello, Ada
+Trace:
+  main → who: "Ada"
+    join (a: "Hello, ", b: "Ada") → result: "Hello, Ada"
+    out (message: "Hello, Ada")
+    end (text: "Hello, Ada")
+Completed.
+  text: "Hello, Ada"
+`,
+    });
+  });
+
+  test('prints one object with --json', () => {
+    expect(
+      asJson('run', 'greet.json', '--input', '{"who":"Ada"}', '--now', '2027-05-06T07:00+02:00'),
+    ).toEqual({
+      code: 0,
+      status: 'completed',
+      result: { text: 'Hello, Ada' },
+      error: null,
+      problems: [],
+      notices: [],
+      console: [
+        {
+          message: 'Hello, Ada',
+          block: 'out',
+          file: 'greet.json',
+          level: 'info',
+          time: '2027-05-06T05:00:00.000Z',
+        },
+      ],
+    });
+  });
+
+  test('exits with 1 when it fails and 0 when it is cancelled', () => {
+    expect(cyanotype('run', 'greet.json')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('greet.json: block out: failed'),
+    });
+    const cancel = write('cancel.json', { blocks: { stop: 'flow_cancel' }, wires: ['main > stop'] });
+    expect(asJson('run', cancel)).toMatchObject({ code: 0, status: 'cancelled' });
+  });
+
+  test('reads a folder, each file once, and loads what a block needs', () => {
+    write('shop/a.blueprint.json', {
+      blocks: { main: fn('go'), ask: call('time.main') },
+      wires: ['main > ask'],
+    });
+    write('shop/deep/b.blueprint.json', {
+      namespace: 'time',
+      blocks: { next: ['date_next_cron', { after: '2027-01-01', cron: '0 9 * * *' }], out: log() },
+      wires: ['main > out', 'next.result > out.message'],
+    });
+    expect(cyanotype('run', 'shop', './shop/a.blueprint.json', '--function', 'go').stdout).toBe(
+      '2027-01-01T09:00:00.000Z\nCompleted.\n',
+    );
+  });
+
+  test('repeats random values only with a seed', () => {
+    const file = write('id.json', {
+      blocks: { id: 'value_uuid', out: log() },
+      wires: ['main > out', 'id.result > out.message'],
+    });
+    const outputs = [['--seed', '5'], ['--seed', '5'], [], []].map(
+      (flags) => cyanotype('run', file, ...flags).stdout,
+    );
+    expect(outputs.map((output) => outputs.indexOf(output))).toEqual([0, 0, 2, 3]);
+  });
+
+  test('spells out control codes, and JSON keeps their meaning', () => {
+    const who = '\u001b[2J\u009b\r\u202e';
+    const args = ['run', 'greet.json', '--input', JSON.stringify({ who })];
+    expect(cyanotype(...args).stdout).toContain('Hello, \\u001b[2J\\u009b\\u000d\\u202e\n');
+    expect(cyanotype('run', who).stderr).toContain('\\u001b[2J\\u009b');
+    expect(asJson(...args).result.text).toBe(`Hello, ${who}`);
+  });
+
+  test('sends large output through a pipe whole', () => {
+    const report = asJson('run', write('many.json', logging(100_000)), '--trace');
+    expect([report.console.at(-1).message, report.steps.length]).toEqual([99_999, 200_002]);
+  });
+
+  test('ends quietly when its reader leaves', async () => {
+    const child = start('run', write('endless.json', logging(1e15)));
+    await once(child.stdout, 'data');
+    child.stdout.destroy();
+    expect(await Promise.all([child.stderr.toArray(), once(child, 'exit')])).toEqual([[], [0, null]]);
+  });
+
+  test('says so when a value is nested too deep to print', () => {
+    const file = write('deep.json', {
+      blocks: {
+        loop: repeat(100_000),
+        get: variable('get'),
+        wrap: ['object_set', { path: 'in' }],
+        set: variable('set'),
+        last: variable('get'),
+        out: log(),
+      },
+      wires: [
+        'main > loop',
+        'loop.body > get > set',
+        'get.value > wrap.value',
+        'wrap.result > set.value',
+        'loop.done > last > out',
+        'last.value > out.message',
+      ],
+    });
+    expect(cyanotype('run', file).stdout).toContain('nested too deep');
+    expect(asJson('run', file)).toMatchObject({
+      code: 0,
+      notices: [expect.stringContaining('nested too deep')],
+    });
+  });
+
+  test.for([
+    [['--input', '{who}'], '--input: Line 1, column 2'],
+    [['--input', '{"who":1}'], 'needs text'],
+    [['--now', 'today'], '2027-01-31T09:00:00Z'],
+    [['--seed', '1.5'], 'whole number'],
+    [['--colour'], 'unknown option'],
+  ] as const)('refuses %j', ([flags, cause]) => {
+    const message = expect.stringContaining(cause);
+    expect(asJson('run', 'greet.json', ...flags)).toMatchObject({
+      code: 2,
+      status: 'invalid',
+      console: [],
+      problems: [{ message }],
+    });
+    expect(cyanotype('run', 'greet.json', ...flags)).toEqual({ code: 2, stdout: '', stderr: message });
+  });
+});
+
+describe.for(['run', 'check'])('%s', (command) => {
+  test.for([
+    ['missing.json', null, 'no such file'],
+    ['broken.json', null, 'Line 2, column 12: expected a colon'],
+    ['huge.json', null, 'The file is 3000 MB'],
+    ['empty', null, 'has no *.blueprint.json files'],
+    ['twice.json', 'a', 'two blocks have the id'],
+    ['unknown.json', 'odd', 'no block type "warp"'],
+  ] as const)('refuses %s', ([file, block, cause]) => {
+    const problems = [{ severity: 'error', file, block, message: expect.stringContaining(cause) }];
+    expect(asJson(command, file)).toMatchObject({ code: 2, status: 'invalid', problems });
+  });
+});
+
+test('check passes a blueprint that has only warnings', () => {
+  const file = write('stray.json', { blocks: { stray: log() }, wires: [] });
+  expect(cyanotype('check', file)).toMatchObject({
+    code: 0,
+    stdout:
+      'stray.json: block stray: warning: No trigger reaches it, so it never runs.\n0 errors and 1 warning in 1 file.\n',
+  });
+  expect(asJson('check', 'greet.json')).toEqual({ code: 0, status: 'valid', problems: [] });
+});
+
+test('serve gives the editor once it is built, caches only hashed files, and refuses a taken port', async () => {
+  expect(cyanotype('serve', '--port', '0')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('not built'),
+  });
+  write('editor/index.html', 'The editor');
+  write('editor/assets/index-abc123.js', '');
+  const [line] = await once(start('serve', '--port', '0').stdout, 'data');
+  const address = new URL(/http:\S+/.exec(String(line))![0]);
+  const get = (path: string, headers = {}) => fetch(new URL(path, address), { headers });
+
+  expect(address.hostname).toBe('127.0.0.1');
+  const page = await get('/', { range: 'bytes=5-1' });
+  expect([await page.text(), page.headers.get('cache-control')]).toEqual(['The editor', 'no-store']);
+  expect((await get('/assets/index-abc123.js')).headers.get('cache-control')).toContain('immutable');
+  expect((await get('/assets/gone.js')).status).toBe(404);
+  expect((await get('/healthz')).status).toBe(200);
+  expect(cyanotype('serve', '--port', address.port)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`Port ${address.port} on 127.0.0.1 is taken`),
+  });
+});
