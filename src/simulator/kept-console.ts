@@ -1,6 +1,6 @@
 import { formatCount } from '../blueprint/limits.ts';
 import { Retention } from '../engine/retention.ts';
-import { reportLine, spellKept, type ReportedLine, type Source } from './report.ts';
+import { spellKept } from './report.ts';
 import type { LogLine } from './simulation.ts';
 
 export interface ConsoleLimits {
@@ -10,13 +10,13 @@ export interface ConsoleLimits {
 export const CONSOLE_LIMITS: ConsoleLimits = { lines: 1_000_000, valueBytes: 100_000_000 };
 
 /** The lines that a run logs, up to limits, so that endless logging cannot fill the memory. */
-export class KeptConsole {
-  readonly lines: ReportedLine[] = [];
+export class KeptConsole<Line> {
+  readonly lines: Line[] = [];
   private dropped = 0;
   private readonly retention: Retention;
 
   constructor(
-    private readonly sources: readonly Source[],
+    private readonly toLine: (line: LogLine) => Line,
     private readonly limits = CONSOLE_LIMITS,
   ) {
     this.retention = new Retention(limits.valueBytes);
@@ -24,10 +24,7 @@ export class KeptConsole {
 
   add(line: LogLine): void {
     if (this.lines.length === this.limits.lines) this.dropped++;
-    else
-      this.lines.push(
-        reportLine({ ...line, message: spellKept(this.retention.keep(line.message)) }, this.sources),
-      );
+    else this.lines.push(this.toLine({ ...line, message: spellKept(this.retention.keep(line.message)) }));
   }
 
   get notices(): string[] {

@@ -46,7 +46,7 @@ export async function simulate(sources: readonly Source[], options: SimulateOpti
   await loadBlocks(blueprints, library);
 
   const trace = options.trace ? new Trace(plan.nodes, limits?.trace) : undefined;
-  const kept = new KeptConsole(sources, limits?.console);
+  const kept = new KeptConsole((line) => reportLine(line, sources), limits?.console);
   const unsent: ReportedLine[] = [];
   const run = await new Simulation(plan, {
     now,

@@ -1,0 +1,100 @@
+import { SearchX, SquareTerminal, X } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { LOG_LEVELS, type LogLevel } from '../../engine/host.ts';
+import { shortCount } from '../simulation/format.ts';
+import { Notices } from '../simulation/Notices.tsx';
+import type { Recording } from '../simulation/recording.ts';
+import { useSimulation } from '../simulation/state.ts';
+import { useSearch } from '../trace/use-search.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { usePreferences } from '../workspace/preferences.ts';
+import { ConsoleList } from './ConsoleList.tsx';
+import { endEntries, lineEntries, startEntry, type Entry } from './entries.ts';
+import './console.css';
+
+const LEVEL_NAMES: Record<LogLevel, string> = {
+  debug: 'Debug',
+  info: 'Info',
+  warning: 'Warnings',
+  error: 'Errors',
+};
+
+async function searchLines(recording: Recording, text: string): Promise<Set<Entry['key']>> {
+  return new Set(await recording.ask((session) => session.searchLines(text)));
+}
+
+export function ConsolePane(): ReactNode {
+  const state = useSimulation();
+  const { recording } = state;
+  const lines = recording?.lines;
+  const [level, setLevel] = useState<LogLevel | 'all'>('all');
+  const [filter, setFilter] = useState('');
+  const text = filter.trim().toLowerCase();
+  // Previews are matched here at once. The worker adds the lines that match further in.
+  const { found } = useSearch(text, searchLines, lines?.length);
+
+  const logged = useMemo(() => lineEntries(lines ?? []), [lines]);
+  const all = recording ? [startEntry(recording), ...logged, ...endEntries(recording, state)] : [];
+  const hasText = ({ key, remark, value, node }: Entry): boolean =>
+    found?.has(key) ||
+    [remark, value?.preview.text, recording?.nodes.get(node ?? -1)?.title].some((part) =>
+      part?.toLowerCase().includes(text),
+    );
+  const entries = all.filter(
+    (entry) => (level === 'all' || entry.level === level) && (!text || hasText(entry)),
+  );
+  const countOf = (counted: LogLevel): number =>
+    all.reduce((sum, entry) => sum + Number(entry.level === counted), 0);
+
+  return (
+    <section className="pane" aria-label="Console">
+      <div className="pane-header">
+        <h2 className="console-heading">Console</h2>
+        <select
+          className="input console-level"
+          aria-label="Level"
+          value={level}
+          onChange={({ target }) => setLevel(target.value as typeof level)}
+        >
+          <option value="all">All levels</option>
+          {LOG_LEVELS.map((option) => (
+            <option key={option} value={option}>
+              {LEVEL_NAMES[option]} ({shortCount(countOf(option))})
+            </option>
+          ))}
+        </select>
+        <input
+          type="search"
+          className="input pane-search"
+          aria-label="Filter lines"
+          placeholder="Filter"
+          spellCheck={false}
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+        />
+        <IconButton
+          icon={X}
+          label="Close this pane"
+          onClick={() => usePreferences.setState({ showConsole: false })}
+        />
+      </div>
+      {recording && entries.length > 0 ? (
+        <ConsoleList key={recording.id} recording={recording} entries={entries} />
+      ) : (
+        <div className="pane-body">
+          {recording ? (
+            <Empty icon={SearchX} title="No line matches">
+              Clear the filter, or choose all levels.
+            </Empty>
+          ) : (
+            <Empty icon={SquareTerminal} title="Nothing logged yet">
+              Log blocks write here, and so does each run.
+            </Empty>
+          )}
+        </div>
+      )}
+      <Notices notices={state.consoleNotices} />
+    </section>
+  );
+}

@@ -1,0 +1,75 @@
+import { Bug, ChevronRight, CircleAlert, Info, Maximize2, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { NO_STEP } from '../../engine/trace.ts';
+import { PREVIEW_LENGTH } from '../../simulator/value-pages.ts';
+import { chooseStep, revealNode } from '../simulation/choose.ts';
+import type { Recording } from '../simulation/recording.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { showValue } from '../values/show-value.tsx';
+import { hasMore, ValueTree } from '../values/ValueTree.tsx';
+import type { Entry } from './entries.ts';
+
+const LEVEL_ICONS = { debug: Bug, info: Info, warning: TriangleAlert, error: CircleAlert };
+
+interface ConsoleRowProps {
+  recording: Recording;
+  entry: Entry;
+  isOpen: boolean;
+  onToggle: () => void;
+}
+
+export function ConsoleRow({ recording, entry, isOpen, onToggle }: ConsoleRowProps): ReactNode {
+  const { level, time, remark, value, step } = entry;
+  const node = entry.node === undefined ? undefined : recording.nodes.get(entry.node);
+  const Icon = LEVEL_ICONS[level];
+  const date = new Date(time);
+  // Text wraps, so it has more to show only when its preview was cut.
+  const isText = value?.preview.kind === 'text';
+  const canOpen = value && (isText ? value.preview.size > PREVIEW_LENGTH : hasMore(value.preview));
+  const message = (
+    <span className={isText || !value ? 'console-text' : 'clip'}>
+      {remark && <span className="console-remark">{remark} </span>}
+      {value && (
+        <span className="mono" data-kind={isText ? undefined : value.preview.kind}>
+          {value.preview.text}
+        </span>
+      )}
+    </span>
+  );
+  return (
+    <div className="console-row" data-level={level}>
+      <Icon role="img" aria-label={level} />
+      <time dateTime={date.toISOString()} title={`${date.toISOString()} on the simulated clock`}>
+        {date.toTimeString().slice(0, 8)}
+      </time>
+      {canOpen ? (
+        <button type="button" className="console-message" aria-expanded={isOpen} onClick={onToggle}>
+          <ChevronRight className="twisty" />
+          {message}
+        </button>
+      ) : (
+        <div className="console-message">{message}</div>
+      )}
+      {node && (
+        <button
+          type="button"
+          className="clip console-link"
+          title={`Show the block ${node.block}`}
+          onClick={() => (step === NO_STEP ? revealNode(node.index) : chooseStep(step))}
+        >
+          {node.title}
+        </button>
+      )}
+      {isOpen && value && (
+        <div className="console-value">
+          <ValueTree recording={recording} value={value.ref} />
+          <IconButton
+            icon={Maximize2}
+            label="Open in full"
+            onClick={() => void showValue(remark ?? 'Logged value', recording, value.ref)}
+          />
+        </div>
+      )}
+    </div>
+  );
+}

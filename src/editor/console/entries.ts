@@ -1,0 +1,67 @@
+import type { LogLevel } from '../../engine/host.ts';
+import { NO_STEP } from '../../engine/trace.ts';
+import type { Preview, ValueRef } from '../../simulator/messages.ts';
+import { counted, formatDuration } from '../simulation/format.ts';
+import type { Recording } from '../simulation/recording.ts';
+import type { SimulationState } from '../simulation/state.ts';
+
+/** A row of the console: a logged line, or what the simulator says about the run. */
+export interface Entry {
+  /** A logged line's is its place among them. */
+  readonly key: number | 'start' | 'end' | 'result';
+  readonly level: LogLevel;
+  /** On the simulated clock. */
+  readonly time: number;
+  /** The simulator's own words. */
+  readonly remark?: string;
+  readonly value?: { readonly preview: Preview; readonly ref: ValueRef };
+  readonly node?: number;
+  readonly step: number;
+}
+
+const RESULT: ValueRef = { of: 'result' };
+
+export function startEntry({ launch: { name, now, seed } }: Recording): Entry {
+  return {
+    key: 'start',
+    level: 'info',
+    time: now,
+    step: NO_STEP,
+    remark: `Started ${name} with seed ${seed}`,
+  };
+}
+
+export function lineEntries(lines: Recording['lines']): Entry[] {
+  return lines.map(({ level, time, message, node, step }, line) => {
+    return { key: line, level, time, node, step, value: { preview: message, ref: { of: 'line', line } } };
+  });
+}
+
+export function endEntries(
+  { launch, lines }: Recording,
+  { status, outcome, loss, stepCount, milliseconds }: SimulationState,
+): Entry[] {
+  const end = { key: 'end', time: outcome?.time ?? lines.at(-1)?.time ?? launch.now, step: NO_STEP } as const;
+  if (!outcome)
+    return loss ? [{ ...end, level: status === 'failed' ? 'error' : 'warning', remark: loss }] : [];
+  const { failure, result } = outcome;
+  if (failure) {
+    const { code, message, node, step } = failure;
+    return [{ ...end, level: 'error', node, step, remark: `Failed with ${code}: ${message}` }];
+  }
+  const effort = `${counted(stepCount, 'step')} in ${formatDuration(milliseconds)}`;
+  if (status !== 'completed')
+    return [
+      {
+        ...end,
+        level: 'warning',
+        remark: `${status === 'stopped' ? 'Stopped' : 'Cancelled'} after ${effort}`,
+      },
+    ];
+  const finished: Entry = { ...end, level: 'info', remark: `Finished ${effort}` };
+  if (!result) return [finished];
+  return [
+    finished,
+    { ...finished, key: 'result', remark: 'Result', value: { preview: result, ref: RESULT } },
+  ];
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { ConsolePane } from '../console/ConsolePane.tsx';
+import { TracePane } from '../trace/TracePane.tsx';
+import { usePreferences } from '../workspace/preferences.ts';
+
+export function Dock(): ReactNode {
+  const showTrace = usePreferences((preferences) => preferences.showTrace);
+  const showConsole = usePreferences((preferences) => preferences.showConsole);
+  return (
+    <Group id="dock">
+      {showTrace && (
+        <Panel id="trace" defaultSize="60%" minSize={340}>
+          <TracePane />
+        </Panel>
+      )}
+      {showTrace && showConsole && <Separator className="divider" aria-label="Resize the panes" />}
+      {showConsole && (
+        <Panel id="console" defaultSize="40%" minSize={300}>
+          <ConsolePane />
+        </Panel>
+      )}
+    </Group>
+  );
+}

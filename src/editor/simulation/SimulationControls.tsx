@@ -1,0 +1,74 @@
+import { Ban, CircleAlert, CircleCheck, CircleStop, Eraser, LoaderCircle } from 'lucide-react';
+import { Play, RotateCw, Square } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { shortcutOf } from '../ui/command.ts';
+import { useCurrent } from '../workspace/current.ts';
+import { runCommand, stopCommand } from './commands.ts';
+import { useIsEditedSinceRun } from './edited.ts';
+import { formatDuration } from './format.ts';
+import { repeatable, run } from './play.tsx';
+import { connect, resetRun, stopRun } from './runner.ts';
+import { useSimulation } from './state.ts';
+import './simulation.css';
+
+const STATES = {
+  running: { icon: LoaderCircle, label: 'Running' },
+  completed: { icon: CircleCheck, label: 'Completed' },
+  cancelled: { icon: Ban, label: 'Cancelled' },
+  stopped: { icon: CircleStop, label: 'Stopped' },
+  failed: { icon: CircleAlert, label: 'Failed' },
+};
+/** Late enough to leave the first paint alone, and early enough to be ready for the first click. */
+const WARM_UP_DELAY_MS = 500;
+
+export function SimulationControls(): ReactNode {
+  const status = useSimulation((state) => state.status);
+  const canRepeat = useCurrent(() => status !== 'idle' && repeatable() !== undefined);
+  useEffect(() => {
+    const timer = setTimeout(connect, WARM_UP_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    <div className="row simulation-controls" role="group" aria-label="Simulation">
+      <RunState />
+      <IconButton
+        icon={Square}
+        label="Stop"
+        keys={shortcutOf(stopCommand)}
+        className="stop-button"
+        disabled={status !== 'running'}
+        onClick={() => void stopRun()}
+      />
+      <IconButton icon={Eraser} label="Reset" disabled={status === 'idle'} onClick={resetRun} />
+      <Button
+        variant="primary"
+        className="run-button"
+        icon={canRepeat ? RotateCw : Play}
+        title={shortcutOf(runCommand)}
+        onClick={() => void run()}
+      >
+        {canRepeat ? 'Re-run' : 'Run'}
+      </Button>
+    </div>
+  );
+}
+
+function RunState(): ReactNode {
+  const status = useSimulation((state) => state.status);
+  const duration = useSimulation(({ milliseconds }) => formatDuration(milliseconds));
+  const isEdited = useIsEditedSinceRun();
+  const state = status === 'idle' ? undefined : STATES[status];
+  return (
+    <span className="row run-state" data-status={status}>
+      {state && <state.icon />}
+      <span role="status">{state?.label}</span>
+      {state &&
+        (isEdited ? (
+          <span className="run-edited">edited since</span>
+        ) : (
+          <span className="muted">{duration}</span>
+        ))}
+    </span>
+  );
+}

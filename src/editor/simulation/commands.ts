@@ -1,0 +1,39 @@
+import { Eraser, RotateCw, Square } from 'lucide-react';
+import type { Command } from '../ui/command.ts';
+import { run } from './play.tsx';
+import { resetRun, stopRun } from './runner.ts';
+import { isRunning, useSimulation } from './state.ts';
+
+export const runCommand: Command = {
+  title: 'Run or re-run',
+  icon: RotateCw,
+  keys: ['Mod+Enter'],
+  worksInFields: true,
+  run() {
+    // A field that is being typed in may count only once it loses the focus.
+    const field = document.activeElement;
+    if (field instanceof HTMLInputElement) {
+      field.blur();
+      field.focus();
+    }
+    return run();
+  },
+};
+
+export const stopCommand: Command = {
+  title: 'Stop the run',
+  icon: Square,
+  keys: ['Mod+.'],
+  worksInFields: true,
+  isEnabled: isRunning,
+  run: stopRun,
+};
+
+export const resetCommand: Command = {
+  title: 'Reset the simulation',
+  icon: Eraser,
+  isEnabled: () => useSimulation.getState().status !== 'idle',
+  run: resetRun,
+};
+
+export const simulationCommands: readonly Command[] = [runCommand, stopCommand, resetCommand];

@@ -1,0 +1,21 @@
+import { useMemo } from 'react';
+import { diff, type Change } from '../../blueprint/changes.ts';
+import { useCurrent } from '../workspace/current.ts';
+import { useSimulation } from './state.ts';
+
+function affectsRuns({ table, field }: Change): boolean {
+  return table ? table !== 'notes' && field !== 'at' && field !== 'title' : field === 'namespace';
+}
+
+/** Whether the run on show is of blueprints that would now run differently. */
+export function useIsEditedSinceRun(): boolean {
+  const program = useSimulation(({ recording }) => recording?.program);
+  const blueprints = useCurrent((current) => program && current.blueprints);
+  return useMemo(() => {
+    if (!program || !blueprints) return false;
+    return program.ids.some((id, index) => {
+      const now = blueprints.get(id);
+      return !now || diff(program.blueprints[index]!, now).some(affectsRuns);
+    });
+  }, [program, blueprints]);
+}

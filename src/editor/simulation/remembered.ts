@@ -1,0 +1,43 @@
+import { isObject, type JsonObject } from '../../blueprint/json.ts';
+import { workspace } from '../workspace/current.ts';
+
+/** What the simulation-values dialog held. Without `start` or `seed`, each run gets its own. */
+export type SimulationValues = {
+  readonly inputs: JsonObject;
+  readonly start?: string;
+  readonly seed?: number;
+};
+
+/** What the browser's storage has not taken, or not yet. */
+const unsaved = new Map<string, SimulationValues>();
+
+const keyOf = (blueprintId: string, trigger: string): [string, string] => [blueprintId, `values:${trigger}`];
+
+export async function recallValues(blueprintId: string, trigger: string): Promise<SimulationValues> {
+  const key = keyOf(blueprintId, trigger);
+  const found =
+    unsaved.get(key.join()) ??
+    (await workspace.database.then((database) => database.get('attachments', key)).catch(() => undefined));
+  if (!isObject(found) || !isObject(found.inputs)) return { inputs: {} };
+  const { inputs, start, seed } = found;
+  return {
+    inputs,
+    start: typeof start === 'string' ? start : undefined,
+    seed: typeof seed === 'number' ? seed : undefined,
+  };
+}
+
+export async function rememberValues(
+  blueprintId: string,
+  trigger: string,
+  values: SimulationValues,
+): Promise<void> {
+  const key = keyOf(blueprintId, trigger);
+  unsaved.set(key.join(), values);
+  try {
+    await (await workspace.database).put('attachments', values, key);
+    if (unsaved.get(key.join()) === values) unsaved.delete(key.join());
+  } catch {
+    // They last until the tab closes. The workspace already says when storage is unavailable.
+  }
+}

@@ -1,0 +1,85 @@
+import { messageOf } from '../../engine/evaluate.ts';
+import { NO_STEP } from '../../engine/trace.ts';
+import type { Batch } from '../../simulator/messages.ts';
+import { useCurrent } from '../workspace/current.ts';
+import { programOf } from '../workspace/program.ts';
+import { chooseStep, fetchChosenPath, revealNode } from './choose.ts';
+import { Connection } from './connection.ts';
+import { Recording, type Launch } from './recording.ts';
+import { IDLE, isRunning, publish, useSimulation } from './state.ts';
+
+/** A worker answers between any two blocks, so one that is silent for this long is stuck or dead. */
+const PATIENCE_MS = 1500;
+
+let connection: Connection | undefined;
+
+/** Starts the worker if there is none. Done early, it spares the first run the wait. */
+export function connect(): Connection {
+  if (!connection?.isAlive) connection = new Connection((cause) => lose(`The simulator crashed. ${cause}`));
+  return connection;
+}
+
+export async function startRun(launch: Launch): Promise<void> {
+  if (isRunning()) await stopRun();
+  forget();
+  const program = programOf(useCurrent.getState().blueprints, launch.blueprintId);
+  const recording = new Recording(launch, program, connect());
+  const { trigger, inputs, now, seed } = launch;
+  const request = { blueprints: program.blueprints, trigger, inputs, now, seed };
+  try {
+    const first = recording.ask((session) => session.start(request));
+    publish({ recording, status: 'running' });
+    let batch = await first;
+    while (batch) {
+      show(recording, batch);
+      if (batch.outcome) return;
+      await new Promise(requestAnimationFrame);
+      batch = await recording.ask((session) => session.take());
+    }
+  } catch (error) {
+    if (useSimulation.getState().recording === recording) lose(`The simulator failed. ${messageOf(error)}`);
+  }
+}
+
+export async function stopRun(): Promise<void> {
+  if (!isRunning()) return;
+  const timer = setTimeout(() => lose('The simulator did not answer Stop.', 'stopped'), PATIENCE_MS);
+  await connect().ask(({ session }) => session.stop());
+  clearTimeout(timer);
+}
+
+export function resetRun(): void {
+  // Nothing of the run is wanted, so there is no reason to wait for a worker that may be stuck.
+  if (isRunning()) connection?.terminate();
+  forget();
+}
+
+function forget(): void {
+  useSimulation.getState().recording?.disconnect();
+  useSimulation.setState(IDLE);
+  void connect().ask(({ renew }) => renew());
+}
+
+function show(recording: Recording, batch: Batch): void {
+  const { stepCount, milliseconds, traceNotices, consoleNotices, outcome } = batch;
+  recording.add(batch);
+  const status = outcome?.status ?? 'running';
+  publish({ status, stepCount, milliseconds, traceNotices, consoleNotices, outcome });
+  const failure = outcome?.failure;
+  if (failure?.step === NO_STEP) revealNode(failure.node);
+  else if (failure) chooseStep(failure.step);
+  else if (outcome) void fetchChosenPath();
+}
+
+/** Gives up on the worker. What the page has already been sent stays on show. */
+function lose(cause: string, ending: 'stopped' | 'failed' = 'failed'): void {
+  connection?.terminate();
+  const { recording, status, loss } = useSimulation.getState();
+  // With nothing on show, the next run starts a worker. One that cannot load is so not tried for ever.
+  if (!recording || loss) return;
+  publish({
+    status: status === 'running' ? ending : status,
+    loss: `${cause} It was replaced, and this run's values are lost. Re-run to see them.`,
+  });
+  connect();
+}

@@ -1,0 +1,49 @@
+import { create } from 'zustand';
+import { NO_STEP } from '../../engine/trace.ts';
+import type { Outcome, Path } from '../../simulator/messages.ts';
+import type { Recording } from './recording.ts';
+
+export interface SimulationState {
+  readonly recording: Recording | undefined;
+  readonly status: 'idle' | 'running' | Outcome['status'];
+  /** Goes up whenever the recording, which is changed in place, has something new to show. */
+  readonly revision: number;
+  readonly stepCount: number;
+  readonly milliseconds: number;
+  readonly traceNotices: readonly string[];
+  readonly consoleNotices: readonly string[];
+  readonly outcome: Outcome | undefined;
+  /** Why the worker, and with it the run's values, is gone. */
+  readonly loss: string | undefined;
+  readonly chosen: number;
+  /** The path as the chosen step saw it. */
+  readonly chosenPath: Path | undefined;
+  /** The block of the open blueprint that the trace is narrowed to. */
+  readonly narrowedTo: string | undefined;
+}
+
+export const IDLE: SimulationState = {
+  recording: undefined,
+  status: 'idle',
+  revision: 0,
+  stepCount: 0,
+  milliseconds: 0,
+  traceNotices: [],
+  consoleNotices: [],
+  outcome: undefined,
+  loss: undefined,
+  chosen: NO_STEP,
+  chosenPath: undefined,
+  narrowedTo: undefined,
+};
+
+export const useSimulation = create<SimulationState>(() => IDLE);
+
+/** Shows a change to the recording, with any change of state. */
+export function publish(change: Partial<SimulationState> = {}): void {
+  useSimulation.setState(({ revision }) => ({ ...change, revision: revision + 1 }));
+}
+
+export function isRunning(): boolean {
+  return useSimulation.getState().status === 'running';
+}

@@ -1,0 +1,75 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatCount } from '../../blueprint/limits.ts';
+import { NO_STEP } from '../../engine/trace.ts';
+import { chooseStep } from '../simulation/choose.ts';
+import type { Recording } from '../simulation/recording.ts';
+import { useSimulation } from '../simulation/state.ts';
+import { useDetails } from '../simulation/use-details.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { PinIcon } from '../ui/PinIcon.tsx';
+import { showValue } from '../values/show-value.tsx';
+import { durationText } from './StepRow.tsx';
+
+const SIDES = [
+  ['inputs', 'Inputs'],
+  ['outputs', 'Outputs'],
+] as const;
+
+export function StepDetailsView({ recording, step }: { recording: Recording; step: number }): ReactNode {
+  const node = recording.nodeOf(step);
+  const details = useDetails(step);
+  const duration = useSimulation(({ status }) =>
+    durationText(node, recording.tree.durations[step]!, status === 'running'),
+  );
+  const failure = useSimulation(({ outcome }) =>
+    outcome?.failure?.step === step ? outcome.failure : undefined,
+  );
+  return (
+    <div className="step-details" role="group" aria-label="Step details" tabIndex={0}>
+      <div className="row">
+        <h3 className="grow clip">{node.title}</h3>
+        <IconButton icon={X} label="Show the whole run" keys="Esc" onClick={() => chooseStep(NO_STEP)} />
+      </div>
+      <p className="muted">
+        {[`Step ${formatCount(step + 1)}`, node.block, duration].filter(Boolean).join(' · ')}
+      </p>
+      {failure && <p className="step-failure">{failure.message}</p>}
+      {details?.taken !== undefined && (
+        <p>
+          Took the path <code>{details.taken}</code>
+        </p>
+      )}
+      {SIDES.map(
+        ([side, heading]) =>
+          details &&
+          details[side].length > 0 && (
+            <div key={side} role="group" aria-label={heading}>
+              <h4>{heading}</h4>
+              {details[side].map(({ pin, label, type, kind, text }) => (
+                <button
+                  key={pin}
+                  type="button"
+                  className="step-value"
+                  title="Open in full"
+                  onClick={() =>
+                    void showValue(`${label} of ${node.title}`, recording, {
+                      of: side,
+                      step: details.step,
+                      pin,
+                    })
+                  }
+                >
+                  <PinIcon type={type} />
+                  <span className="clip">{label}</span>
+                  <span className="clip mono" data-kind={kind}>
+                    {text}
+                  </span>
+                </button>
+              ))}
+            </div>
+          ),
+      )}
+    </div>
+  );
+}

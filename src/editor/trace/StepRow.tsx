@@ -1,0 +1,101 @@
+import { ChevronRight, CircleAlert } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { formatCount } from '../../blueprint/limits.ts';
+import { GROUP_HUES } from '../../engine/definition.ts';
+import { UNFINISHED } from '../../engine/trace.ts';
+import type { NodeInfo, PinPreview, StepDetails } from '../../simulator/messages.ts';
+import { chooseStep } from '../simulation/choose.ts';
+import { formatDuration } from '../simulation/format.ts';
+import type { Recording } from '../simulation/recording.ts';
+import { publish } from '../simulation/state.ts';
+import { useDetails } from '../simulation/use-details.ts';
+import { inkColour } from '../ui/theme.ts';
+
+const INDENT = 12;
+/** Deeper rows show their depth as a number, so that their text stays in view. */
+const DEEPEST_INDENTED = 10;
+
+export const rowId = (step: number): string => `trace-step-${step}`;
+
+export function durationText({ kind }: NodeInfo, duration: number, isRunning: boolean): string {
+  if (duration === UNFINISHED) return isRunning ? 'running' : 'unfinished';
+  return kind === 'pass' ? '' : formatDuration(duration);
+}
+
+interface StepRowProps {
+  recording: Recording;
+  step: number;
+  duration: number;
+  isFlat: boolean;
+  isExpanded: boolean | undefined;
+  isChosen: boolean;
+  hasFailed: boolean;
+  isRunning: boolean;
+}
+
+export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
+  const { recording, step, duration, isFlat, isExpanded, isChosen, hasFailed, isRunning } = props;
+  const node = recording.nodeOf(step);
+  const depth = isFlat ? 0 : recording.tree.depthOf(step);
+  const details = useDetails(step);
+  const toggle = (): void => {
+    recording.tree.setExpanded(step, !isExpanded);
+    publish();
+  };
+  return (
+    <div
+      id={rowId(step)}
+      className="step-row"
+      role="treeitem"
+      aria-level={depth + 1}
+      aria-expanded={isExpanded}
+      aria-selected={isChosen}
+      data-failed={hasFailed || undefined}
+      style={{ paddingLeft: 4 + Math.min(depth, DEEPEST_INDENTED) * INDENT }}
+      onClick={() => chooseStep(step)}
+      onDoubleClick={isExpanded === undefined ? undefined : toggle}
+    >
+      {isFlat ? (
+        <span className="step-number">{formatCount(step + 1)}</span>
+      ) : isExpanded === undefined ? (
+        <span className="step-toggle" />
+      ) : (
+        <span
+          className="step-toggle"
+          onClick={(event) => {
+            event.stopPropagation();
+            toggle();
+          }}
+          onDoubleClick={(event) => event.stopPropagation()}
+        >
+          <ChevronRight className="twisty" />
+        </span>
+      )}
+      {depth > DEEPEST_INDENTED && <span className="step-depth">depth {depth}</span>}
+      {hasFailed ? (
+        <CircleAlert role="img" aria-label="Failed" />
+      ) : (
+        <span
+          className="step-dot"
+          data-node={node.kind}
+          style={{ color: inkColour(GROUP_HUES[node.group]) }}
+        />
+      )}
+      <span className="clip step-title">{node.title}</span>
+      <span className="grow clip step-summary">{details && <Summary details={details} />}</span>
+      <span className="step-duration">{durationText(node, duration, isRunning)}</span>
+    </div>
+  );
+});
+
+/** What a step gave, or else what it was given. */
+function Summary({ details: { inputs, outputs, taken, failure } }: { details: StepDetails }): ReactNode {
+  if (failure !== undefined) return failure;
+  if (taken !== undefined) return `→ ${taken}`;
+  const pins = outputs.length > 0 ? outputs : inputs;
+  return pins.slice(0, 8).map(({ pin, kind, text }: PinPreview) => (
+    <span key={pin} className="step-pin">
+      {pins.length === 1 && pin === 'result' ? '=' : `${pin}:`} <span data-kind={kind}>{text}</span>{' '}
+    </span>
+  ));
+}

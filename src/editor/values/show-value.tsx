@@ -1,0 +1,77 @@
+import { Copy, Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { toast } from 'sonner';
+import { messageOf } from '../../engine/evaluate.ts';
+import type { Preview, ValueRef } from '../../simulator/messages.ts';
+import type { Recording } from '../simulation/recording.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { openDialog } from '../ui/dialogs.tsx';
+import { download } from '../ui/download.ts';
+import { describeSize } from './size.ts';
+import { ValueTree, VALUE_LOST } from './ValueTree.tsx';
+
+/** Opens a value of a run in full. It stays in the worker, and comes a page at a time. */
+export async function showValue(title: string, recording: Recording, value: ValueRef): Promise<void> {
+  const first = await recording.ask((session) => session.page(value, [], 0));
+  if (!first) return void toast.error(VALUE_LOST);
+  openDialog((close) => (
+    <ValueDialog title={title} recording={recording} value={value} whole={first.whole} onClose={close} />
+  ));
+}
+
+interface ValueDialogProps {
+  title: string;
+  recording: Recording;
+  value: ValueRef;
+  whole: Preview;
+  onClose: () => void;
+}
+
+function ValueDialog({ title, recording, value, whole, onClose }: ValueDialogProps): ReactNode {
+  const withWhole = async (failure: string, act: (blob: Blob) => unknown): Promise<void> => {
+    try {
+      const blob = await recording.ask((session) => session.whole(value));
+      if (!blob) throw new Error(VALUE_LOST);
+      await act(blob);
+    } catch (error) {
+      toast.error(failure, { description: messageOf(error) });
+    }
+  };
+  const copy = async (blob: Blob): Promise<void> => {
+    await navigator.clipboard.writeText(await blob.text());
+    toast('Copied the whole value');
+  };
+  const save = (blob: Blob): void => download(`${title}.${whole.kind === 'text' ? 'txt' : 'json'}`, blob);
+  const isKept = whole.kind !== 'omitted';
+  return (
+    <Dialog
+      title={title}
+      description={`${describeSize(whole)}.`}
+      width={680}
+      onClose={onClose}
+      footer={
+        <>
+          <Button
+            icon={Copy}
+            disabled={!isKept}
+            onClick={() => void withWhole('It could not be copied', copy)}
+          >
+            Copy
+          </Button>
+          <Button
+            icon={Download}
+            disabled={!isKept}
+            onClick={() => void withWhole('It could not be saved', save)}
+          >
+            Download
+          </Button>
+        </>
+      }
+    >
+      <div className="value-box value-full" tabIndex={0} role="group" aria-label="Value">
+        <ValueTree recording={recording} value={value} />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,130 @@
+import { wireId } from '../blueprint/document.ts';
+import type { FlowLink, Input, Node } from '../engine/node.ts';
+import { LOOP_BODY, LOOP_DONE } from '../engine/shape.ts';
+import { NO_STEP, type Trace } from '../engine/trace.ts';
+import type { Path } from './messages.ts';
+
+/** Works out from a trace's steps, given in order, which blocks ran and which wires were used. */
+export class PathFinder {
+  readonly shown: Int32Array;
+  /** The in-pins that were read, each with its block. */
+  readonly read = new Map<Input, Node>();
+  private readonly counts: Int32Array;
+  private readonly taken = new Set<FlowLink>();
+  private readonly isFullyRead: Uint8Array;
+  /**
+   * By the step of a call or pass, the flow wires that wait their turn, the next one last. Replaying them
+   * tells which of several wires led to a block, and which were cut off by a return, a break or a failure.
+   */
+  private readonly waiting = new Map<number, FlowLink[]>();
+  /** The stack that is in use, which is kept out of the map: most steps follow one of the same parent. */
+  private scope = NO_STEP;
+  private stack: FlowLink[] = [];
+
+  constructor(
+    private readonly nodes: readonly Node[],
+    private readonly trace: Trace,
+  ) {
+    this.shown = new Int32Array(nodes.length).fill(NO_STEP);
+    this.counts = new Int32Array(nodes.length);
+    this.isFullyRead = new Uint8Array(nodes.length);
+  }
+
+  add(step: number): void {
+    const node = this.nodes[this.trace.nodes[step]!]!;
+    this.shown[node.index] = step;
+    this.counts[node.index]!++;
+    if (!this.isFullyRead[node.index]) this.noteReads(node, step);
+    if (node.kind === 'data') return;
+    const parent = this.trace.parents[step]!;
+    if (node.kind === 'pass') return this.queue(step, this.nodes[this.trace.nodes[parent]!]!, LOOP_BODY);
+    if (node.kind === 'trigger') return this.queue(step, node, undefined);
+    const link = this.stackOf(parent).pop();
+    // A failing step is kept even when those before it were not.
+    if (link?.target === node) this.taken.add(link);
+    if (node.kind === 'route') this.queue(parent, node, this.trace.outputTaken(step));
+    else this.queue(parent, node, node.kind === 'loop' ? LOOP_DONE : undefined);
+  }
+
+  toPath(): Path {
+    const wires: string[][] = [];
+    for (const { wire, target } of this.taken) (wires[target.blueprint] ??= []).push(wire.id);
+    for (const [{ source, output, pin }, { block, blueprint }] of this.read) {
+      const from = { block: source!.block.id, pin: source!.shape.outputs[output]!.id };
+      (wires[blueprint] ??= []).push(wireId(from, { block: block.id, pin: pin.id }));
+    }
+    return { shown: this.shown.slice(), counts: this.counts.slice(), wires };
+  }
+
+  private noteReads(node: Node, step: number): void {
+    const { inputs } = this.trace.read(step);
+    const wired = node.inputs.filter(({ source }) => source);
+    for (const input of wired) if (inputs.has(input.pin.id)) this.read.set(input, node);
+    if (wired.every((input) => this.read.has(input))) this.isFullyRead[node.index] = 1;
+  }
+
+  /** With no `output`, the wires of every output. */
+  private queue(scope: number, { links }: Node, output: number | undefined): void {
+    const stack = this.stackOf(scope);
+    for (let i = links.length - 1; i >= 0; i--)
+      if (output === undefined || links[i]!.output === output) stack.push(links[i]!);
+  }
+
+  private stackOf(scope: number): FlowLink[] {
+    if (scope === this.scope) return this.stack;
+    if (this.stack.length > 0) this.waiting.set(this.scope, this.stack);
+    this.scope = scope;
+    this.stack = this.waiting.get(scope) ?? [];
+    this.waiting.delete(scope);
+    return this.stack;
+  }
+}
+
+const OTHER_CALL = 1;
+const OTHER_PASS = 2;
+const INSIDE_CHOSEN = 4;
+
+/** The path as one step saw it: without the other passes of its loops and the other calls of its functions. */
+export function pathAround(nodes: readonly Node[], trace: Trace, chosen: number): Path {
+  const scopes = scopesAround(nodes, trace, chosen);
+  const finder = new PathFinder(nodes, trace);
+  const flags = new Uint8Array(trace.length);
+  const soFar = new Int32Array(nodes.length).fill(NO_STEP);
+  const fromOtherPass = soFar.slice();
+  for (let step = 0; step < trace.length; step++) {
+    const node = trace.nodes[step]!;
+    const parent = trace.parents[step]!;
+    const scope = scopes[node]!;
+    let flag = parent === NO_STEP || scope === step ? 0 : flags[parent]!;
+    if (scope !== NO_STEP && scope !== step) flag |= nodes[node]!.kind === 'pass' ? OTHER_PASS : OTHER_CALL;
+    if (step === chosen) flag |= INSIDE_CHOSEN;
+    flags[step] = flag;
+    if (flag === OTHER_PASS && (step < chosen || fromOtherPass[node] === NO_STEP)) fromOtherPass[node] = step;
+    if (flag & (OTHER_CALL | OTHER_PASS)) continue;
+    finder.add(step);
+    if (step < chosen || flag === INSIDE_CHOSEN) soFar[node] = step;
+  }
+  // A block that ran again later shows the value that it had at the time.
+  soFar.forEach((step, node) => step !== NO_STEP && (finder.shown[node] = step));
+  // A data block that does not depend on the loop is computed in one pass and read in all.
+  for (const { source } of finder.read.keys()) {
+    const { index, kind } = source!;
+    if (kind === 'data' && finder.shown[index] === NO_STEP && fromOtherPass[index] !== NO_STEP)
+      finder.add(fromOtherPass[index]!);
+  }
+  return finder.toPath();
+}
+
+/** By node, the call or pass that a step is in. Of a function that calls itself, only the innermost call counts. */
+function scopesAround(nodes: readonly Node[], trace: Trace, chosen: number): Int32Array {
+  const scopes = new Int32Array(nodes.length).fill(NO_STEP);
+  let passes: number[] = [];
+  for (let step = chosen; step !== NO_STEP; step = trace.parents[step]!) {
+    const { kind, index } = nodes[trace.nodes[step]!]!;
+    if (kind === 'pass') passes.push(step);
+    if (kind !== 'trigger') continue;
+    if (scopes[index] === NO_STEP) for (const scope of [step, ...passes]) scopes[trace.nodes[scope]!] = scope;
+    passes = [];
+  }
+  return scopes;
+}

@@ -1,0 +1,39 @@
+import { isArray, type JsonArray, type JsonObject } from '../blueprint/json.ts';
+import { keysOf } from '../blueprint/preview.ts';
+import { Omitted, type Kept } from '../engine/retention.ts';
+
+const LONG_TEXT = 1000;
+const LONG_TEXTS_REMEMBERED = 8;
+const DEEPEST_SEARCHED = 1000;
+
+/** Tells whether text occurs anywhere in a value, field names included, in either case. */
+export function createMatcher(text: string): (value: Kept) => boolean {
+  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+  const couldBeNumber = /^[\d.e+-]+$/i.test(text);
+  // One large value can pass through a million steps, and is looked at once.
+  const containers = new WeakMap<JsonArray | JsonObject, boolean>();
+  const longTexts: { text: string; found: boolean }[] = [];
+
+  const inLongText = (long: string): boolean => {
+    const known = longTexts.find((entry) => entry.text === long);
+    if (known) return known.found;
+    const found = pattern.test(long);
+    if (longTexts.unshift({ text: long, found }) > LONG_TEXTS_REMEMBERED) longTexts.pop();
+    return found;
+  };
+  const matches = (value: Kept, depth: number): boolean => {
+    if (typeof value === 'string') return value.length > LONG_TEXT ? inLongText(value) : pattern.test(value);
+    if (typeof value === 'number') return couldBeNumber && pattern.test(String(value));
+    if (typeof value === 'boolean') return pattern.test(String(value));
+    if (value === null || value instanceof Omitted || depth > DEEPEST_SEARCHED) return false;
+    let found = containers.get(value);
+    if (found === undefined) {
+      found = isArray(value)
+        ? value.some((item) => matches(item, depth + 1))
+        : keysOf(value).some((key) => pattern.test(key) || matches(value[key]!, depth + 1));
+      containers.set(value, found);
+    }
+    return found;
+  };
+  return (value) => matches(value, 0);
+}

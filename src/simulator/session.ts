@@ -1,0 +1,214 @@
+import { transfer } from 'comlink';
+import { library } from '../blocks/index.ts';
+import { loadBlocks } from '../engine/definition.ts';
+import { readInputs } from '../engine/inputs.ts';
+import type { Node } from '../engine/node.ts';
+import { prepare } from '../engine/prepare.ts';
+import { Omitted, type Kept } from '../engine/retention.ts';
+import type { Run, RunError } from '../engine/run.ts';
+import { NO_STEP, Trace, TRACE_LIMITS, UNFINISHED, type TraceLimits } from '../engine/trace.ts';
+import { describeNode, describeStep, titleOf } from './describe.ts';
+import { KeptConsole, type ConsoleLimits } from './kept-console.ts';
+import type { Batch, Failure, NodeInfo, Outcome, Path, RunRequest, StepDetails } from './messages.ts';
+import type { ValuePage, ValuePath, ValueRef } from './messages.ts';
+import { createPacer, type Breathe } from './pacer.ts';
+import { pathAround, PathFinder } from './path.ts';
+import { traceNotices } from './report.ts';
+import { createMatcher } from './search.ts';
+import { Simulation, type LogLine } from './simulation.ts';
+import { blobOf, messagePreview, pageOf, partOf, previewOf } from './value-pages.ts';
+
+export interface SessionLimits {
+  readonly trace: TraceLimits;
+  readonly console: ConsoleLimits;
+}
+const LIMITS: SessionLimits = { trace: TRACE_LIMITS, console: { lines: 10_000, valueBytes: 50_000_000 } };
+const STEPS_PER_SEARCH_SLICE = 256;
+
+/** One simulation as the page sees it. The trace and its values stay here, and the page asks for what it shows. */
+export class Session {
+  private nodes: readonly Node[] = [];
+  private trace = new Trace([]);
+  private finder = new PathFinder([], this.trace);
+  private readonly console: KeptConsole<LogLine>;
+  private simulation: Simulation | undefined;
+  private startedAt = 0;
+  private isStopped = false;
+  private ended: { run: Run; at: number } | undefined;
+  private crash: { error: unknown } | undefined;
+  private searches = 0;
+  private sentSteps = 0;
+  private sentLines = 0;
+  private readonly sentNodes = new Set<number>();
+  private readonly sentUnfinished = new Set<number>();
+
+  constructor(
+    private readonly breathe: Breathe,
+    private readonly limits = LIMITS,
+  ) {
+    this.console = new KeptConsole((line) => line, limits.console);
+  }
+
+  /** Gives the first batch as soon as there is one, while the run goes on. Throws when nothing can run. */
+  async start({ blueprints, trigger, inputs, now, seed }: RunRequest): Promise<Batch> {
+    const { plan, problems } = prepare(blueprints, library);
+    if (!plan) throw new Error(problems[0]!.message);
+    const entry = [...plan.functions.values()].find(
+      (found) => found.blueprint === 0 && found.block === trigger,
+    );
+    if (!entry) throw new Error(`There is no function at the block "${trigger}".`);
+    const values = readInputs(entry, inputs);
+    await loadBlocks(blueprints, library);
+
+    this.nodes = plan.nodes;
+    this.trace = new Trace(plan.nodes, this.limits.trace);
+    this.finder = new PathFinder(plan.nodes, this.trace);
+    this.startedAt = performance.now();
+    await new Promise<void>((showFirstSteps) => {
+      const pace = createPacer(() => (showFirstSteps(), this.breathe()));
+      const onLog = this.console.add.bind(this.console);
+      this.simulation = new Simulation(plan, { now, seed, trace: this.trace, onLog, pace });
+      void this.simulation
+        .call(entry, values)
+        .then(
+          (run) => (this.ended = { run, at: performance.now() }),
+          (error: unknown) => (this.crash = { error }),
+        )
+        .finally(showFirstSteps);
+      // Stop can come while block libraries load.
+      if (this.isStopped) this.simulation.stop();
+    });
+    return this.take();
+  }
+
+  stop(): void {
+    if (!this.ended) this.isStopped = true;
+    this.simulation?.stop();
+  }
+
+  /** Ends all of its work, so that its memory can be freed. */
+  close(): void {
+    this.stop();
+    this.searches++;
+  }
+
+  /** What has happened since the last batch. The page asks once a frame, so it is never sent more than it can take. */
+  take(): Batch {
+    if (this.crash) throw this.crash.error;
+    const { trace, ended, sentSteps } = this;
+    const newNodes: NodeInfo[] = [];
+    const introduce = (node: Node): number => {
+      if (!this.sentNodes.has(node.index)) newNodes.push(describeNode(node));
+      this.sentNodes.add(node.index);
+      return node.index;
+    };
+
+    for (let step = sentSteps; step < trace.length; step++) this.finder.add(step);
+    const path = trace.length > sentSteps ? this.finder.toPath() : undefined;
+    path?.counts.forEach((count, node) => count > 0 && introduce(this.nodes[node]!));
+    const steps = {
+      nodes: trace.nodes.slice(sentSteps, trace.length),
+      parents: trace.parents.slice(sentSteps, trace.length),
+      durations: trace.durations.slice(sentSteps, trace.length),
+    };
+    const lines = this.console.lines.slice(this.sentLines).map(({ message, node, ...rest }) => {
+      return { ...rest, message: messagePreview(message), node: introduce(node) };
+    });
+    this.sentSteps = trace.length;
+    this.sentLines += lines.length;
+    const batch: Batch = {
+      newNodes,
+      steps,
+      finished: this.takeFinished(),
+      path,
+      lines,
+      stepCount: trace.length + trace.dropped,
+      milliseconds: (ended?.at ?? performance.now()) - this.startedAt,
+      traceNotices: traceNotices(trace),
+      consoleNotices: this.console.notices,
+      outcome: ended && this.outcomeOf(ended.run, introduce),
+    };
+    return transfer(batch, [steps.nodes.buffer, steps.parents.buffer, steps.durations.buffer]);
+  }
+
+  details(steps: readonly number[]): StepDetails[] {
+    return steps.map((step) => describeStep(this.trace, step));
+  }
+
+  pathAround(step: number): Path {
+    return pathAround(this.nodes, this.trace, step);
+  }
+
+  page(ref: ValueRef, path: ValuePath, page: number): ValuePage {
+    return pageOf(partOf(this.valueOf(ref), path), page);
+  }
+
+  whole(ref: ValueRef): Blob | undefined {
+    const value = this.valueOf(ref);
+    return value instanceof Omitted ? undefined : blobOf(value);
+  }
+
+  /** The steps sent so far that have the text in their block's name, a value or an error. A later search ends it. */
+  async searchSteps(text: string): Promise<Int32Array | undefined> {
+    const search = ++this.searches;
+    const pace = createPacer(this.breathe);
+    const matches = createMatcher(text);
+    const isNamed = this.nodes.map((node) => matches(titleOf(node)) || matches(node.block.id));
+    const hasMatch = (step: number): boolean => {
+      const { inputs, outputs, taken, failure } = this.trace.read(step);
+      for (const value of outputs.values()) if (matches(value)) return true;
+      for (const value of inputs.values()) if (matches(value)) return true;
+      return matches(failure ?? taken ?? null);
+    };
+    const found = new Int32Array(this.sentSteps);
+    let count = 0;
+    for (let step = 0; step < found.length; step++) {
+      if (isNamed[this.trace.nodes[step]!] || hasMatch(step)) found[count++] = step;
+      if (step % STEPS_PER_SEARCH_SLICE !== 0) continue;
+      await pace();
+      if (search !== this.searches) return undefined;
+    }
+    const steps = found.slice(0, count);
+    return transfer(steps, [steps.buffer]);
+  }
+
+  /** The console's lines that have the text anywhere in their message. */
+  searchLines(text: string): number[] {
+    const matches = createMatcher(text);
+    return this.console.lines.flatMap(({ message }, line) => (matches(message) ? [line] : []));
+  }
+
+  private valueOf(ref: ValueRef): Kept {
+    if (ref.of === 'result') return this.ended?.run.result ?? null;
+    if (ref.of === 'line') return this.console.lines[ref.line]?.message ?? null;
+    return this.trace.read(ref.step)[ref.of].get(ref.pin) ?? null;
+  }
+
+  private takeFinished(): Map<number, number> {
+    const finished = new Map<number, number>();
+    for (const step of this.sentUnfinished) {
+      if (this.trace.durations[step] === UNFINISHED) continue;
+      finished.set(step, this.trace.durations[step]!);
+      this.sentUnfinished.delete(step);
+    }
+    for (const step of this.trace.unfinished) this.sentUnfinished.add(step);
+    return finished;
+  }
+
+  private outcomeOf({ status, result, error }: Run, introduce: (node: Node) => number): Outcome {
+    const time = this.simulation!.now();
+    if (error) return { status: 'failed', time, failure: this.failureOf(error, introduce) };
+    if (status !== 'completed') return { status: this.isStopped ? 'stopped' : 'cancelled', time };
+    return { status, time, result: Object.keys(result).length > 0 ? previewOf(result) : undefined };
+  }
+
+  private failureOf({ code, message, node, cause }: RunError, introduce: (node: Node) => number): Failure {
+    const isFailing = (step: number): boolean =>
+      this.trace.nodes[step] === node.index &&
+      (code === 'FLOW_FAILED' || this.trace.read(step).failure !== undefined);
+    let step = this.trace.length - 1;
+    while (step !== NO_STEP && !isFailing(step)) step--;
+    // A blueprint can fail with a message of any length.
+    return { code, message: message.slice(0, 2000), node: introduce(node), cause: introduce(cause), step };
+  }
+}
