@@ -46,7 +46,10 @@ function argument(input: Input, call: Call): unknown {
 }
 
 function readLater(input: Input, call: Call): () => Json {
-  return () => read(input, call);
+  return () => {
+    call.trace?.noteLazyRead(input);
+    return read(input, call);
+  };
 }
 
 function read(input: Input, call: Call): Json {

@@ -10,6 +10,7 @@ export function link(nodes: Node[]): void {
       if (!input.source) continue;
       input.slot = input.source.slot + input.output;
       node.wiredSlots = appended(node.wiredSlots, input.slot);
+      node.readsLazily ||= input.lazy;
     }
     for (const reader of node.readers) {
       if (reader.kind === 'data' && reader.live) node.dependents = appended(node.dependents, reader);

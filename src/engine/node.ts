@@ -59,6 +59,8 @@ export class Node {
   variableSlot = NO_SLOT;
   /** The slots that its wired in-pins read, in their order. */
   wiredSlots: readonly number[] = NONE;
+  /** One of its wired in-pins is lazy. */
+  readsLazily = false;
   /** For a trigger, how many slots a call needs. */
   slotCount = 0;
   /** What runs after it: one list, or one for each flow output of a route or loop. */

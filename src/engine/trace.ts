@@ -2,7 +2,7 @@ import type { Json, JsonArray } from '../blueprint/json.ts';
 import { arrive } from '../blueprint/pin-types.ts';
 import type { Call } from './call.ts';
 import { FIRST_CAPACITY, grown, ValueColumn } from './columns.ts';
-import { NO_SLOT, type Node } from './node.ts';
+import { NO_SLOT, type Input, type Node } from './node.ts';
 import { Omitted, Retention, type Kept } from './retention.ts';
 
 export const NO_STEP = -1;
@@ -20,7 +20,7 @@ export const TRACE_LIMITS: TraceLimits = { steps: 1_500_000, valueBytes: 100_000
 /** One step, put together from the columns. */
 export interface Step {
   readonly node: Node;
-  /** By pin id, as each pin took it. One whose data block was never computed is left out. */
+  /** By pin id, as each pin took it. A wired one that was not read is left out. */
   readonly inputs: ReadonlyMap<string, Kept>;
   readonly outputs: ReadonlyMap<string, Kept>;
   /** The flow output that a routing block took. */
@@ -47,6 +47,8 @@ export class Trace {
   private offsets = new Int32Array(FIRST_CAPACITY);
   private readonly values = new ValueColumn();
   private readonly failures = new Map<number, string>();
+  /** The lazy pins read by blocks whose step is still to be recorded. */
+  private readonly lazyReads = new Set<Input>();
   private timerStart = 0;
 
   constructor(
@@ -74,6 +76,10 @@ export class Trace {
     this.values.clear();
     this.retention.clear();
     if (this.failures.size > 0) this.failures.clear();
+  }
+
+  noteLazyRead(input: Input): void {
+    if (this.hasRoom) this.lazyReads.add(input);
   }
 
   startTimer(): void {
@@ -171,8 +177,20 @@ export class Trace {
     const step = this.append(node, call.parentStep, duration);
     this.appendValue(result);
     const { wiredSlots } = node;
-    for (let i = 0; i < wiredSlots.length; i++) this.appendValue(call.slots[wiredSlots[i]!]);
+    if (node.readsLazily) this.appendLazyInputs(node, call);
+    else for (let i = 0; i < wiredSlots.length; i++) this.appendValue(call.slots[wiredSlots[i]!]);
     return step;
+  }
+
+  /** A slot may hold a value for the sake of another block, so that alone does not mean that a lazy pin was read. */
+  private appendLazyInputs({ inputs }: Node, { slots }: Call): void {
+    for (const input of inputs) {
+      if (input.slot === NO_SLOT) continue;
+      const wasRead = !input.lazy || this.lazyReads.delete(input);
+      const empty = input.source!.kind === 'data' ? undefined : null;
+      const value = slots[input.slot];
+      this.appendValue(!wasRead ? undefined : value === undefined ? empty : value);
+    }
   }
 
   private appendValue(value: Json | undefined): void {
