@@ -1,7 +1,7 @@
 // Blueprints whose runs have a shape that the simulator's and the editor's tests both need.
 import { fn, type Sketch } from './sketch.ts';
 
-/** Four steps a pass: the pass, `scaled`, `small` and the branch. Then `low` for the first two, and `high` after. */
+/** Five steps a pass: the pass, `scaled`, `small`, the branch, and `low` (the first two passes) or `high`. */
 export function sorting(count: number): Sketch {
   return {
     blocks: {

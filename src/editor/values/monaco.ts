@@ -1,16 +1,40 @@
 // Loaded when a JSON field is first shown. It takes only the features that a small field needs.
-import { editor, MarkerSeverity } from 'monaco-editor/editor';
+import { editor, languages, MarkerSeverity } from 'monaco-editor/editor';
 // oxlint-disable-next-line import/default -- Vite makes the default export
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/bracketMatching/register';
-import { jsonDefaults } from 'monaco-editor/languages/features/json/register';
 import 'monaco-editor/features/wordOperations/register';
 import type { InputError } from '../../blueprint/parse-json.ts';
 import { useTheme } from '../ui/theme.ts';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
-// Faults are marked by the parser that reads the value, so the two cannot disagree.
-jsonDefaults.setModeConfiguration({ tokens: true });
+
+// Monaco's own JSON support brings every editor feature and a second worker. Colours are all that is needed:
+// faults are marked by the parser that reads the value, so the two cannot disagree.
+languages.register({ id: 'json' });
+languages.setLanguageConfiguration('json', {
+  brackets: [
+    ['{', '}'],
+    ['[', ']'],
+  ],
+  colorizedBracketPairs: [],
+  autoClosingPairs: ['{}', '[]', '""'].map((pair) => ({
+    open: pair[0]!,
+    close: pair[1]!,
+    notIn: ['string'],
+  })),
+});
+languages.setMonarchTokensProvider('json', {
+  tokenizer: {
+    root: [
+      [/"(?:[^"\\]|\\.)*"(?=\s*:)/, 'string.key'],
+      [/"(?:[^"\\]|\\.)*"?/, 'string.value'],
+      [/-?\d[\d.eE+-]*/, 'number'],
+      [/true|false|null/, 'keyword'],
+      [/\/\/.*/, 'comment'],
+    ],
+  },
+});
 
 const INKS = {
   light: {
@@ -76,10 +100,7 @@ export function createJsonField(
   { label, text, onEdit, onHeight }: JsonFieldOptions,
 ): JsonField {
   const model = editor.createModel(text, 'json');
-  model.updateOptions({
-    tabSize: 2,
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
+  model.updateOptions({ tabSize: 2 });
   const field = editor.create(host, {
     model,
     ariaLabel: label,
