@@ -8,6 +8,8 @@ export interface Command {
   readonly keys?: readonly string[];
   /** Its keys also work while a field has the focus. */
   readonly worksInFields?: true;
+  /** The browser turns its keys into a clipboard event, which needs no permission. They are only shown. */
+  readonly isClipboardKey?: true;
   readonly isEnabled?: () => boolean;
   readonly isChecked?: () => boolean;
   readonly run: () => unknown;

@@ -51,7 +51,7 @@ export function functionSettings({ type }: Block): string[] {
 export function referencesOf(block: Block): string[] {
   if (!block.settings) return [];
   return functionSettings(block)
-    .map((key) => own(block.settings, key))
+    .map((key) => own(block.settings, key) ?? null)
     .flatMap((value) => (isArray(value) ? value : [value]))
     .filter((name) => typeof name === 'string');
 }

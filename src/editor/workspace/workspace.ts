@@ -52,6 +52,11 @@ export class Workspace {
     return this.store.getState().blueprints;
   }
 
+  /** The blueprints that have edits which are not stored. */
+  unsaved(): Blueprint[] {
+    return [...this.replicas.values()].filter(({ isSaved }) => !isSaved).map(({ blueprint }) => blueprint);
+  }
+
   /** Takes in what is stored and not yet here, and tries again to save what is here and not yet stored. */
   async refresh(): Promise<void> {
     await this.attempt('', async () => {
@@ -195,11 +200,7 @@ export class Workspace {
     const [failure] = this.failures.values();
     this.store.setState({
       blueprints: isSame ? known : new Map(shown.map(([id, { blueprint }]) => [id, blueprint])),
-      status: failure
-        ? 'failed'
-        : [...this.replicas.values()].every(({ isSaved }) => isSaved)
-          ? 'saved'
-          : 'saving',
+      status: failure ? 'failed' : this.unsaved().length === 0 ? 'saved' : 'saving',
       failure,
     });
   }

@@ -1,0 +1,120 @@
+import { clsx } from 'clsx';
+import { useRef, useState, type ReactNode } from 'react';
+import type { Block } from '../../blueprint/document.ts';
+import { isObject, own, type Json } from '../../blueprint/json.ts';
+import { previewValue } from '../../blueprint/preview.ts';
+import type { Pin } from '../../engine/pins.ts';
+import { setValue } from '../editing/parts.ts';
+import { Switch } from '../ui/Switch.tsx';
+import { pinColour } from '../ui/theme.ts';
+import { editValue } from '../values/edit-value.tsx';
+import { edit, useCurrent } from '../workspace/current.ts';
+import { newId } from '../workspace/ids.ts';
+import { notifyRefusal } from './actions.ts';
+import { focusCanvas } from './camera.ts';
+import { fieldWidth } from './face.ts';
+import { fieldText, isTypedInline, readField } from './field-text.ts';
+
+interface PinFieldProps {
+  block: Block;
+  pin: Pin;
+  isTabStop: boolean;
+}
+
+export async function editPinInDialog(block: Block, pin: Pin): Promise<void> {
+  const value = await editValue({
+    title: pin.label,
+    type: pin.type,
+    value: own(block.values, pin.id) ?? pin.default,
+  });
+  if (value !== undefined) edit((blueprint) => setValue(blueprint, block.id, pin.id, value));
+}
+
+/** The value of an in-pin that has no wire, on the block and in the inspector alike. */
+export function PinField({ block, pin, isTabStop }: PinFieldProps): ReactNode {
+  const isReadOnly = useCurrent(({ preview }) => preview !== undefined);
+  // While it is being typed, the text stands as typed, and all of the typing is one gesture.
+  const [typed, setTyped] = useState<{ text: string; gave: Json | undefined }>();
+  const gesture = useRef('');
+  const value = own(block.values, pin.id);
+  const common = { 'aria-label': pin.label, tabIndex: isTabStop ? 0 : -1, disabled: isReadOnly };
+  const set = (next: Json | undefined, id?: string): void =>
+    edit((blueprint) => setValue(blueprint, block.id, pin.id, next), { gesture: id });
+
+  if (pin.type === 'condition') {
+    const shown = value ?? pin.default;
+    return (
+      <Switch
+        {...common}
+        checked={shown === true}
+        data-unset={shown === undefined || undefined}
+        onCheckedChange={set}
+      />
+    );
+  }
+  const width = fieldWidth(pin.type);
+  if (!typed && !isTypedInline(pin, value)) {
+    const shown = value ?? pin.default;
+    return (
+      <button
+        {...common}
+        type="button"
+        className={clsx('pin-field clip', value === undefined && 'muted')}
+        style={{ width }}
+        onClick={() => void editPinInDialog(block, pin)}
+      >
+        {shown === undefined ? 'Set…' : summary(pin, shown)}
+      </button>
+    );
+  }
+
+  // A change from elsewhere, such as another tab, replaces what was typed.
+  const isCurrent = typed !== undefined && JSON.stringify(typed.gave) === JSON.stringify(value);
+  const reading = isCurrent ? readField(pin, typed.text) : undefined;
+  const fault = reading && 'fault' in reading ? reading.fault : undefined;
+  const kind = typeof value === 'number' ? 'number' : typeof value === 'boolean' ? 'condition' : undefined;
+  return (
+    <input
+      {...common}
+      className="pin-field"
+      style={{ width, color: pin.type === 'any' && kind ? pinColour(kind) : undefined }}
+      spellCheck={false}
+      autoComplete="off"
+      value={isCurrent ? typed.text : fieldText(pin, value)}
+      placeholder={fieldText(pin, pin.default)}
+      title={fault}
+      aria-invalid={fault !== undefined}
+      onFocus={() => (gesture.current = newId())}
+      onChange={({ target: { value: text } }) => {
+        const next = readField(pin, text);
+        setTyped({ text, gave: 'value' in next ? next.value : value });
+        if ('value' in next) set(next.value, gesture.current);
+      }}
+      onPaste={(event) => {
+        // A one-line field would silently turn line breaks into spaces.
+        const pasted = event.clipboardData.getData('text');
+        if (pin.type === 'number' || isTypedInline(pin, pasted)) return;
+        event.preventDefault();
+        const { value: text, selectionStart, selectionEnd } = event.currentTarget;
+        const next = readField(pin, text.slice(0, selectionStart!) + pasted + text.slice(selectionEnd!));
+        setTyped(undefined);
+        if ('value' in next) set(next.value);
+      }}
+      onBlur={() => {
+        setTyped(undefined);
+        if (fault) notifyRefusal(fault);
+      }}
+      onKeyDown={({ key, currentTarget }) => {
+        if (key !== 'Enter' && key !== 'Escape') return;
+        const home = currentTarget.closest<HTMLElement>('.block');
+        if (home) home.focus({ preventScroll: true });
+        else focusCanvas();
+      }}
+    />
+  );
+}
+
+function summary({ type }: Pin, value: Json): string {
+  if (type === 'file' && isObject(value) && typeof value.name === 'string') return value.name;
+  return typeof value === 'string' ? value.slice(0, 60) : previewValue(value, 60);
+}

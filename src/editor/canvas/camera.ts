@@ -1,0 +1,101 @@
+import { getViewportForBounds, type ReactFlowInstance, type Viewport } from '@xyflow/react';
+import { create } from 'zustand';
+import { boundsOf, centreOf, encloses, grow, type Rect, type XY } from './geometry.ts';
+import type { Scene } from './scene.ts';
+
+export const MIN_ZOOM = 0.02;
+export const MAX_ZOOM = 2;
+const READABLE_ZOOM = 0.6;
+const GLIDE_MS = 180;
+
+/** React Flow's viewport, mirrored with the canvas's size so that code outside React can use it. */
+export interface Camera extends Viewport {
+  readonly width: number;
+  readonly height: number;
+}
+export const useCamera = create<Camera>(() => ({ x: 0, y: 0, zoom: 1, width: 0, height: 0 }));
+
+interface Stage {
+  element?: HTMLElement;
+  flow?: Pick<ReactFlowInstance, 'setViewport'>;
+  /** In the window's coordinates, while it is over the canvas. */
+  pointer?: XY;
+}
+
+/** Set while the canvas is mounted. */
+export const stage: Stage = {};
+
+export function visibleRect({ x, y, zoom, width, height }: Camera = useCamera.getState()): Rect {
+  return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
+}
+
+/** From the window's coordinates to the blueprint's. */
+export function toWorld(client: XY): XY {
+  const { left, top } = stage.element!.getBoundingClientRect();
+  const { x, y, zoom } = useCamera.getState();
+  return { x: (client.x - left - x) / zoom, y: (client.y - top - y) / zoom };
+}
+
+export function toClient(world: XY): XY {
+  const { left, top } = stage.element!.getBoundingClientRect();
+  const { x, y, zoom } = useCamera.getState();
+  return { x: world.x * zoom + x + left, y: world.y * zoom + y + top };
+}
+
+/** Where something new goes: under the pointer when that is over the canvas, or else mid-view. */
+export function insertionPoint(): XY {
+  return stage.pointer ? toWorld(stage.pointer) : centreOf(visibleRect());
+}
+
+export function focusCanvas(): void {
+  stage.element?.focus({ preventScroll: true });
+}
+
+export function moveCamera(viewport: Viewport, { glide = false } = {}): void {
+  const duration = glide && !matchMedia('(prefers-reduced-motion: reduce)').matches ? GLIDE_MS : 0;
+  void stage.flow?.setViewport(
+    { x: viewport.x, y: viewport.y, zoom: viewport.zoom },
+    { duration, interpolate: 'linear' },
+  );
+}
+
+export function centredOn(point: XY, zoom: number): Viewport {
+  const { width, height } = useCamera.getState();
+  return { x: Math.round(width / 2 - point.x * zoom), y: Math.round(height / 2 - point.y * zoom), zoom };
+}
+
+export function zoomTo(zoom: number): void {
+  moveCamera(centredOn(centreOf(visibleRect()), Math.max(MIN_ZOOM, Math.min(MAX_ZOOM, zoom))), {
+    glide: true,
+  });
+}
+
+export function sceneBounds({ blocks, notes }: Scene): Rect | undefined {
+  return boundsOf([...blocks.values(), ...notes.values()]);
+}
+
+export function fitted(bounds: Rect): Viewport {
+  const { width, height } = useCamera.getState();
+  const { zoom } = getViewportForBounds(bounds, width, height, MIN_ZOOM, 1, { x: '32px', y: '44px' });
+  return centredOn(centreOf(bounds), zoom);
+}
+
+/** All of a blueprint if it can still be read that way, or else its start. */
+export function openingView(scene: Scene): Viewport {
+  const bounds = sceneBounds(scene);
+  if (!bounds) return { x: 0, y: 0, zoom: 1 };
+  const whole = fitted(bounds);
+  if (whole.zoom >= READABLE_ZOOM * 0.75) return whole;
+  const views = [...scene.blocks.values()];
+  const start = views.find(({ face }) => face.resolved?.shape.kind === 'trigger') ?? views[0] ?? bounds;
+  const zoom = 0.8;
+  return { x: 48 - start.x * zoom, y: 64 - start.y * zoom, zoom };
+}
+
+/** Moves the camera only if the rectangle cannot be read where it is. */
+export function bringIntoView(rect: Rect): void {
+  const { zoom } = useCamera.getState();
+  const isReadable = zoom >= READABLE_ZOOM * 0.75;
+  if (isReadable && encloses(visibleRect(), grow(rect, 8))) return;
+  moveCamera(centredOn(centreOf(rect), isReadable ? zoom : 1), { glide: true });
+}

@@ -1,0 +1,91 @@
+import { toast } from 'sonner';
+import type { Blueprint } from '../../blueprint/document.ts';
+import { checkFileSize, readBlueprint, writeBlueprint } from '../../blueprint/file.ts';
+import { InputError } from '../../blueprint/parse-json.ts';
+import { placeUnplaced, sceneOfNewcomer } from '../editing/arrange.ts';
+import { extractFragment, insertFragment } from '../editing/fragment.ts';
+import { removeParts, withCarried, type Movable } from '../editing/parts.ts';
+import { counted } from '../ui/words.ts';
+import { edit, useCurrent } from '../workspace/current.ts';
+import { notifyRefusal } from './actions.ts';
+import { insertionPoint, sceneBounds } from './camera.ts';
+import { useScene } from './current-scene.ts';
+import { centreOf, GRID, snap, type XY } from './geometry.ts';
+import { select, useSelection } from './selection.ts';
+
+function selectedParts(): Movable {
+  return withCarried(useScene.getState(), useSelection.getState());
+}
+
+function selectedFragment(): Blueprint {
+  const { blueprints, id } = useCurrent.getState();
+  return extractFragment(blueprints, id, selectedParts());
+}
+
+export function hasPartsSelected(): boolean {
+  const { blocks, notes } = useSelection.getState();
+  return blocks.size + notes.size > 0;
+}
+
+/** The clipboard holds an ordinary blueprint file, so a file's text can be pasted too. */
+export async function copy(
+  write: (text: string) => void | Promise<void>,
+  { cut = false } = {},
+): Promise<void> {
+  const parts = selectedParts();
+  await write(writeBlueprint(selectedFragment()));
+  if (cut && !useCurrent.getState().preview)
+    edit((blueprint) => removeParts(blueprint, parts), { label: 'Cut' });
+  else
+    toast(
+      `Copied ${parts.blocks.size > 0 ? counted(parts.blocks.size, 'block') : counted(parts.notes.size, 'note')}`,
+      { id: 'clipboard' },
+    );
+}
+
+export function paste(text: string): void {
+  const { blueprints, preview } = useCurrent.getState();
+  if (preview) return;
+  if (!text.includes('"blocks"'))
+    return notifyRefusal('The clipboard holds no blocks. Select some and copy them first.');
+  try {
+    checkFileSize(text.length);
+    const fragment = placeUnplaced(readBlueprint(text), blueprints);
+    const bounds = sceneBounds(sceneOfNewcomer(fragment, blueprints));
+    if (!bounds) return;
+    const [from, to] = [centreOf(bounds), insertionPoint()];
+    insert(fragment, { x: snap(to.x - from.x), y: snap(to.y - from.y) }, 'Paste');
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    notifyRefusal(`Nothing was pasted. ${error.message}`);
+  }
+}
+
+export function duplicate(): void {
+  insert(selectedFragment(), { x: 2 * GRID, y: 2 * GRID }, 'Duplicate');
+}
+
+function insert(fragment: Blueprint, wanted: XY, label: string): void {
+  const { blueprints, id, blueprint } = useCurrent.getState();
+  // A copy exactly on top of another would look as if nothing had happened.
+  const occupied = new Set(
+    [...blueprint.blocks.values(), ...blueprint.notes.values()].map(({ at }) => String(at)),
+  );
+  const [x, y] = (fragment.blocks.values().next().value ?? fragment.notes.values().next().value)?.at ?? [
+    0, 0,
+  ];
+  let by = wanted;
+  while (occupied.has(String([x + by.x, y + by.y]))) by = { x: by.x + 2 * GRID, y: by.y + 2 * GRID };
+  const inserted = insertFragment(blueprints, id, fragment, by);
+  edit(() => inserted.blueprint, { label });
+  select(inserted);
+}
+
+/** Menus have no clipboard event to use, so they have to ask the browser. */
+export async function withClipboard(work: (clipboard: Clipboard) => Promise<void>): Promise<void> {
+  try {
+    await work(navigator.clipboard);
+  } catch {
+    notifyRefusal('The browser keeps menus away from the clipboard here. Use the keyboard shortcut.');
+  }
+}

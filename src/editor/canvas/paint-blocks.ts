@@ -1,0 +1,71 @@
+import { groupBy } from '../ui/group-by.ts';
+import { pinColour } from '../ui/theme.ts';
+import { blocksIn } from './detail.ts';
+import { HEADER_HEIGHT, headerColour, nameOf } from './face.ts';
+import { grow } from './geometry.ts';
+import { ink, MARK_COLOURS } from './inks.ts';
+import { markOf } from './marks.ts';
+import type { Frame } from './paint.ts';
+import { portPoint, type BlockView } from './scene.ts';
+
+const HEADER_ZOOM = 0.1;
+const TITLE_ZOOM = 0.25;
+const LABEL_ZOOM = 0.4;
+
+/** Blocks as seen from afar, with as much detail as can be made out. */
+export function paintBlocks(frame: Frame): void {
+  const { context, zoom, scene, area, gesture } = frame;
+  const views = blocksIn(grow(area, 8), scene, gesture.move);
+  for (const [colour, group] of groupBy(views, (view) => outlineOf(frame, view))) {
+    const margin = (colour === 'var(--border-strong)' ? 1 : 2) / zoom;
+    context.fillStyle = ink(colour);
+    for (const { x, y, width, height } of group)
+      context.fillRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin);
+  }
+  if (zoom >= HEADER_ZOOM) {
+    context.fillStyle = ink('var(--raised)');
+    for (const { x, y, width, height } of views) context.fillRect(x, y, width, height);
+  }
+  for (const [group, members] of groupBy(views, ({ face }) => face.group ?? null)) {
+    context.fillStyle = ink(headerColour(group ?? undefined));
+    for (const { x, y, width, height } of members)
+      context.fillRect(x, y, width, zoom < HEADER_ZOOM ? height : HEADER_HEIGHT);
+  }
+  if (zoom >= TITLE_ZOOM) paintTitles(context, views);
+  if (zoom >= LABEL_ZOOM) paintPins(context, views);
+}
+
+function outlineOf({ selection, marks, problems, zoom }: Frame, { id }: BlockView): string | undefined {
+  if (selection.blocks.has(id)) return 'var(--selection)';
+  const mark = markOf(marks, 'blocks', id);
+  if (mark) return MARK_COLOURS[mark];
+  if (problems.byBlock.get(id)?.[0]?.severity === 'error') return 'var(--danger)';
+  return zoom < HEADER_ZOOM ? undefined : 'var(--border-strong)';
+}
+
+function paintTitles(context: CanvasRenderingContext2D, views: readonly BlockView[]): void {
+  context.font = '600 15px "Inter Variable", sans-serif';
+  context.textAlign = 'left';
+  context.textBaseline = 'middle';
+  context.fillStyle = ink('var(--on-fill)');
+  for (const { x, y, width, face } of views) {
+    context.fillText(nameOf(face).slice(0, 40), x + 10, y + HEADER_HEIGHT / 2 + 1, width - 20);
+  }
+}
+
+function paintPins(context: CanvasRenderingContext2D, views: readonly BlockView[]): void {
+  const ports = views.flatMap((view) => [...view.face.in, ...view.face.out].map((pin) => ({ view, pin })));
+  for (const [type, group] of groupBy(ports, ({ pin }) => pin.type)) {
+    context.fillStyle = ink(pinColour(type));
+    for (const { x, y } of group.map(portPoint)) context.fillRect(x - 4, y - 4, 8, 8);
+  }
+  context.font = '13px "Inter Variable", sans-serif';
+  context.fillStyle = ink('var(--muted)');
+  for (const [side, group] of groupBy(ports, ({ pin }) => (pin.showsLabel ? pin.side : undefined))) {
+    context.textAlign = side === 'in' ? 'left' : 'right';
+    for (const port of group) {
+      const { x, y } = portPoint(port);
+      context.fillText(port.pin.label.slice(0, 20), side === 'in' ? x + 12 : x - 12, y);
+    }
+  }
+}

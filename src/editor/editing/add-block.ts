@@ -1,0 +1,124 @@
+import { library } from '../../blocks/index.ts';
+import type { Block, Blueprint } from '../../blueprint/document.ts';
+import { withoutBlanks } from '../../blueprint/file.ts';
+import { own, type Json, type JsonObject } from '../../blueprint/json.ts';
+import { PIN_TYPES, type PinType } from '../../blueprint/pin-types.ts';
+import { revise } from '../../blueprint/revise.ts';
+import type { BlockDefinition } from '../../engine/definition.ts';
+import { faceOf, type FacePin } from '../canvas/face.ts';
+import { GRID, grow, overlaps, snap, type Rect, type XY } from '../canvas/geometry.ts';
+import type { Scene } from '../canvas/scene.ts';
+import { newPartId } from '../workspace/ids.ts';
+import { bestPin, connect, refOf, startDraft, type WireDraft } from './wiring.ts';
+
+export type Template = Pick<Block, 'type' | 'settings' | 'values'>;
+
+export interface Added {
+  readonly blueprint: Blueprint;
+  readonly id: string;
+}
+
+export function freeName(stem: string, isTaken: (name: string) => boolean, separator = '_'): string {
+  let name = stem;
+  for (let n = 2; isTaken(name); n++) name = `${stem}${separator}${n}`;
+  return name;
+}
+
+/** The names of the functions that these blocks declare, without the namespace. */
+export function declaredNames(scene: Scene, ids: Iterable<string> = scene.blocks.keys()): string[] {
+  return [...ids].flatMap((id) => {
+    const resolved = scene.blocks.get(id)?.face.resolved;
+    return resolved?.definition.declares?.(resolved.settings).name ?? [];
+  });
+}
+
+/** A new block of a type, with the settings that it most likely wants here. */
+export function templateFor(definition: BlockDefinition, scene: Scene, draft?: WireDraft): Template {
+  const settings: Record<string, Json> = {};
+  const names = declaredNames(scene);
+  for (const [key, { kind, initial, optional }] of Object.entries(definition.settings ?? {})) {
+    if (!optional || kind === 'count') settings[key] = initial;
+    if (kind === 'name' && definition.declares && names.length > 0) {
+      settings[key] = freeName(names.includes('main') ? 'helper' : 'main', (name) => names.includes(name));
+    }
+  }
+  if (definition.type === 'function_return')
+    settings.function = functionAround(scene, draft) ?? names[0] ?? '';
+  return { type: definition.type, settings: settings as JsonObject };
+}
+
+/** The function whose flow reaches the block that a draft starts from. */
+function functionAround(scene: Scene, draft: WireDraft | undefined): string | undefined {
+  if (!draft) return undefined;
+  const upstream = startDraft(scene, {
+    view: draft.port.view,
+    pin: { ...draft.port.pin, side: 'out', type: 'flow' },
+  }).cyclic;
+  return declaredNames(scene, upstream)[0];
+}
+
+/** Adds a block near a point. With a draft, the pin that takes the wire lands on the point. */
+export function addBlock(scene: Scene, template: Template, point: XY, draft?: WireDraft): Added {
+  const face = faceOf(template, scene.resolve(template));
+  const pin = draft && bestPin(face, draft.port.pin);
+  const wanted = {
+    x: snap(point.x - (pin?.side === 'out' ? face.width : 0)),
+    y: snap(point.y - (pin?.y ?? 0)),
+  };
+  const { x, y } = freePlace(scene, { ...wanted, width: face.width, height: face.height });
+  const id = newPartId(face.title, scene.blocks);
+  const blueprint = revise(scene.blueprint, (writer) =>
+    writer.append('blocks', withoutBlanks({ id, ...template, at: [x, y] as const })),
+  );
+  if (!pin) return { blueprint, id };
+  const ends = [refOf(draft.port), { block: id, pin: pin.id }] as const;
+  const [from, to] = pin.side === 'in' ? ends : [ends[1], ends[0]];
+  return { blueprint: connect(blueprint, from, to, pin.type, draft.replaces), id };
+}
+
+/** The rectangle, moved down until it covers no block. */
+export function freePlace(scene: Scene, wanted: Rect): Rect {
+  const column = [...scene.blocks.values()].filter(
+    ({ x, width }) => x < wanted.x + wanted.width && wanted.x < x + width,
+  );
+  let place = wanted;
+  for (const view of column.sort((a, b) => a.y - b.y)) {
+    if (overlaps(grow(view, -1), place)) place = { ...place, y: snap(view.y + view.height + 1.5 * GRID) };
+  }
+  return place;
+}
+
+/** What a right-drag makes: from an in-pin, a source for it; from an out-pin, a reader. */
+const USUAL_BLOCKS: Record<PinType, { in: string; out: string }> = {
+  flow: { in: 'trigger_custom_function', out: 'function_custom_execute' },
+  value: { in: 'value_default', out: 'value_default' },
+  number: { in: 'number_custom', out: 'number_custom' },
+  condition: { in: 'condition_is_true', out: 'condition_is_true' },
+  date: { in: 'date_currentdate', out: 'date_plus_seconds' },
+  array: { in: 'array_values_default', out: 'array_values_default' },
+  object: { in: 'object_default', out: 'object_get' },
+  file: { in: 'file_default', out: 'file_default' },
+  query: { in: 'query_field', out: 'query_bool_filter' },
+  mutations: { in: 'mutations_set', out: 'mutations_set' },
+  any: { in: 'value_default', out: 'console_log' },
+};
+
+export function usualBlockFor({ type, side }: FacePin): string {
+  return USUAL_BLOCKS[type][side];
+}
+
+/** A new constant starts with what was typed into the pin, so that the blueprint does the same as before. */
+export function addUsualBlock(scene: Scene, draft: WireDraft, point: XY): Added {
+  const { view, pin } = draft.port;
+  const template = templateFor(library.get(usualBlockFor(pin))!, scene, draft);
+  const typed = pin.side === 'in' ? (own(view.block.values, pin.id) ?? pin.declared?.default) : undefined;
+  const inputs = scene.resolve(template)!.shape.inputs;
+  const only = inputs.length === 1 ? inputs[0] : undefined;
+  const carriesOver = only && typed !== undefined && PIN_TYPES[only.type].spell(typed) !== undefined;
+  return addBlock(
+    scene,
+    carriesOver ? { ...template, values: { [only.id]: typed } } : template,
+    point,
+    draft,
+  );
+}

@@ -1,0 +1,101 @@
+import type { Block, Blueprint, PinRef } from '../../blueprint/document.ts';
+import { wireId } from '../../blueprint/document.ts';
+import { withoutBlanks } from '../../blueprint/file.ts';
+import { withField, type Json } from '../../blueprint/json.ts';
+import { canJoin, PIN_TYPES } from '../../blueprint/pin-types.ts';
+import { revise } from '../../blueprint/revise.ts';
+import type { Resolver } from '../../engine/resolve.ts';
+import { faceOf, pinOf, type Face, type Side } from '../canvas/face.ts';
+import { resolverFor } from '../workspace/program.ts';
+import type { Blueprints } from '../workspace/workspace.ts';
+import { updateBlock } from './parts.ts';
+import { keepReferences } from './references.ts';
+
+export interface PinRename {
+  readonly from: string;
+  readonly to: string;
+}
+
+/**
+ * Changes one setting of a block, and follows it through the workspace: references to a renamed function
+ * or pin are rewritten, and every block whose pins changed keeps the wires and values that still fit.
+ */
+export function changeSetting(
+  before: Blueprints,
+  id: string,
+  block: string,
+  key: string,
+  value: Json,
+  rename?: PinRename,
+): Blueprints {
+  const blueprint = before.get(id)!;
+  const changed = updateBlock(blueprint, block, {
+    settings: withField(blueprint.blocks.get(block)?.settings, key, value),
+  });
+  const isEdited = (owner: string, candidate: Block): boolean => owner === id && candidate.id === block;
+  const after = keepReferences(before, new Map(before).set(id, changed), isEdited);
+  return new Map(
+    [...after].map(([owner, result]) => {
+      const was = { blueprint: before.get(owner)!, resolve: resolverFor(before, owner) };
+      return [owner, refit(was, result, resolverFor(after, owner), rename)];
+    }),
+  );
+}
+
+function pinList(face: Face): string {
+  return [...face.in, ...face.out].map(({ side, id, type }) => `${side} ${id} ${type}`).join();
+}
+
+function refit(
+  was: { blueprint: Blueprint; resolve: Resolver },
+  blueprint: Blueprint,
+  resolve: Resolver,
+  rename?: PinRename,
+): Blueprint {
+  const faceNow = (id: string): Face => faceOf(blueprint.blocks.get(id)!, resolve(blueprint.blocks.get(id)!));
+  const oldFaces = new Map<string, Face>();
+  for (const block of blueprint.blocks.values()) {
+    const old = was.blueprint.blocks.get(block.id)!;
+    if (!block.settings || (old === block && was.resolve === resolve)) continue;
+    const [oldFace, face] = [faceOf(old, was.resolve(old)), faceNow(block.id)];
+    // A block with faulty settings has stand-in pins. Its wires wait for the fault to be mended.
+    if (face.resolved?.faults.length === 0 && pinList(oldFace) !== pinList(face))
+      oldFaces.set(block.id, oldFace);
+  }
+  if (oldFaces.size === 0) return blueprint;
+
+  const renamed = (side: Side, { block, pin }: PinRef): PinRef => {
+    const oldFace = oldFaces.get(block);
+    const isRenamed =
+      oldFace &&
+      pin === rename?.from &&
+      !pinOf(faceNow(block), side, pin) &&
+      !pinOf(oldFace, side, rename.to);
+    return { block, pin: isRenamed ? rename.to : pin };
+  };
+  return revise(blueprint, (writer) => {
+    for (const id of oldFaces.keys()) {
+      const block = blueprint.blocks.get(id)!;
+      const kept = Object.entries(block.values ?? {})
+        .map(([pin, value]) => [renamed('in', { block: id, pin }).pin, value] as const)
+        .filter(([pin, value]) => {
+          const type = pinOf(faceNow(id), 'in', pin)?.type;
+          return type && (value === null || PIN_TYPES[type].spell(value) !== undefined);
+        });
+      writer.put('blocks', withoutBlanks({ ...block, values: Object.fromEntries(kept) }));
+    }
+    for (const wire of blueprint.wires.values()) {
+      if (!oldFaces.has(wire.from.block) && !oldFaces.has(wire.to.block)) continue;
+      const [from, to] = [renamed('out', wire.from), renamed('in', wire.to)];
+      const [output, input] = [
+        pinOf(faceNow(from.block), 'out', from.pin),
+        pinOf(faceNow(to.block), 'in', to.pin),
+      ];
+      const isLost = (!output && oldFaces.has(from.block)) || (!input && oldFaces.has(to.block));
+      const fits = !isLost && (!output || !input || canJoin(output.type, input.type));
+      const id = wireId(from, to);
+      if (!fits || id !== wire.id) writer.remove('wires', wire.id);
+      if (fits && id !== wire.id) writer.put('wires', { ...wire, id, from, to });
+    }
+  });
+}

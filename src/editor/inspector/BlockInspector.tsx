@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react';
+import { library } from '../../blocks/index.ts';
+import { previewValue } from '../../blueprint/preview.ts';
+import type { BlockView } from '../canvas/scene.ts';
+import { updateBlock } from '../editing/parts.ts';
+import { callersOf } from '../editing/references.ts';
+import { SeverityIcon } from '../problems/ProblemList.tsx';
+import { useProblems } from '../problems/problems.ts';
+import { CommitField } from '../ui/CommitField.tsx';
+import { edit, useCurrent } from '../workspace/current.ts';
+import { BlockLink, Section } from './parts.tsx';
+import { FlowOrder, Inputs } from './PinSections.tsx';
+import { SettingControl } from './SettingControl.tsx';
+
+const MOST_CALLERS = 100;
+
+export function BlockInspector({ view }: { view: BlockView }): ReactNode {
+  const { block, face } = view;
+  const problems = useProblems(({ byBlock }) => byBlock.get(block.id));
+  const definition = face.resolved?.definition;
+  return (
+    <>
+      <Section>
+        <p className="muted">
+          {definition?.help ??
+            `This release has no block of the type "${block.type}". Its settings, values and wires are kept as they are.`}
+        </p>
+        {problems?.map(({ severity, message }, index) => (
+          <p key={String(index)} className="problem">
+            <SeverityIcon severity={severity} />
+            {message}
+          </p>
+        ))}
+        {!definition && (
+          <code className="kept">
+            {previewValue({ settings: block.settings ?? {}, values: block.values ?? {} }, 2000)}
+          </code>
+        )}
+      </Section>
+      {Object.entries(definition?.settings ?? {}).map(([key, setting]) => (
+        <SettingControl key={key} view={view} name={key} setting={setting} />
+      ))}
+      <Inputs view={view} />
+      {face.out.map(
+        (pin) =>
+          pin.type === 'flow' &&
+          view.wired.out.includes(pin.id) && <FlowOrder key={pin.id} port={{ view, pin }} />,
+      )}
+      {definition?.declares && <Callers trigger={block.id} />}
+      <Section title="Title">
+        <CommitField
+          aria-label="Title"
+          data-renames-selection
+          value={block.title ?? ''}
+          placeholder={definition?.title ?? block.type}
+          onCommit={(text) =>
+            edit((blueprint) => updateBlock(blueprint, block.id, { title: text || undefined }))
+          }
+        />
+      </Section>
+    </>
+  );
+}
+
+function Callers({ trigger }: { trigger: string }): ReactNode {
+  const { blueprints, id } = useCurrent();
+  const callers = callersOf(blueprints, id, trigger);
+  return (
+    <Section title="Callers">
+      {callers.length === 0 && <p className="muted">No block calls this function.</p>}
+      {callers.slice(0, MOST_CALLERS).map(({ blueprintId, block }) => (
+        <BlockLink key={`${blueprintId} ${block.id}`} block={block.id} blueprintId={blueprintId}>
+          {`${block.title ?? library.get(block.type)!.title} in ${blueprints.get(blueprintId)!.name}`}
+        </BlockLink>
+      ))}
+      {callers.length > MOST_CALLERS && <p className="muted">And {callers.length - MOST_CALLERS} more.</p>}
+    </Section>
+  );
+}

@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import { changeNamespace, shortName } from '../editing/references.ts';
+import { CommitField } from '../ui/CommitField.tsx';
+import { counted } from '../ui/words.ts';
+import { edit, editWorkspace, useCurrent } from '../workspace/current.ts';
+import { functionsOf } from '../workspace/program.ts';
+import { BlockLink, nameFault, Section } from './parts.tsx';
+
+const MOST_LISTED = 100;
+
+export function BlueprintInspector(): ReactNode {
+  const { name, namespace = '', blocks, wires } = useCurrent(({ blueprint }) => blueprint);
+  const functions = useCurrent(({ blueprint }) => functionsOf(blueprint));
+  return (
+    <>
+      <Section>
+        <label className="field">
+          <span className="field-label">Name</span>
+          <CommitField
+            value={name}
+            faultOf={(text) => (text ? undefined : 'A blueprint needs a name.')}
+            onCommit={(text) => edit((blueprint) => ({ ...blueprint, name: text }))}
+          />
+        </label>
+        <label className="field">
+          <span className="field-label">Namespace</span>
+          <CommitField
+            value={namespace}
+            placeholder="None"
+            faultOf={(text) => (text ? nameFault(text) : undefined)}
+            onCommit={(text) => editWorkspace((blueprints, id) => changeNamespace(blueprints, id, text))}
+          />
+        </label>
+      </Section>
+      {functions.length > 0 && (
+        <Section title="Functions">
+          {functions.slice(0, MOST_LISTED).map(({ name: full, block, inputs }) => (
+            <BlockLink
+              key={block}
+              block={block}
+            >{`${shortName(full, namespace)}(${inputs.map(({ id }) => id).join(', ')})`}</BlockLink>
+          ))}
+          {functions.length > MOST_LISTED && <p className="muted">The command palette finds the rest.</p>}
+        </Section>
+      )}
+      <Section>
+        <p className="muted">
+          {counted(blocks.size, 'block')} and {counted(wires.size, 'wire')}. Select a block to see its
+          settings.
+        </p>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,152 @@
+import { Minus, Plus, X } from 'lucide-react';
+import { useId, type ComponentProps, type ReactNode } from 'react';
+import type { Json, JsonObject } from '../../blueprint/json.ts';
+import { MAX_DECLARED_PINS, type Setting } from '../../engine/settings.ts';
+import { useScene } from '../canvas/current-scene.ts';
+import type { BlockView } from '../canvas/scene.ts';
+import { declaredNames } from '../editing/add-block.ts';
+import { shortName } from '../editing/references.ts';
+import { changeSetting, type PinRename } from '../editing/settings.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { CommitField } from '../ui/CommitField.tsx';
+import { editWorkspace, useCurrent } from '../workspace/current.ts';
+import { functionsFor } from '../workspace/program.ts';
+import { DeclaredPins } from './DeclaredPins.tsx';
+import { nameFault, Section } from './parts.tsx';
+
+export interface ControlProps<T> {
+  setting: Setting;
+  value: T;
+  onChange: (value: Json, rename?: PinRename) => void;
+}
+
+export function SettingControl({
+  view,
+  name,
+  setting,
+}: {
+  view: BlockView;
+  name: string;
+  setting: Setting;
+}): ReactNode {
+  const value = view.face.resolved!.settings[name]!;
+  const onChange = (next: Json, rename?: PinRename): void =>
+    editWorkspace((blueprints, id) => changeSetting(blueprints, id, view.id, name, next, rename));
+  const { kind, label, choices } = setting;
+  if (kind === 'pins' || kind === 'cases')
+    return <DeclaredPins setting={setting} value={value as JsonObject} onChange={onChange} />;
+  if (kind === 'functions')
+    return <FunctionList setting={setting} value={value as string[]} onChange={onChange} />;
+  const text = String(value);
+  return (
+    <Section title={label}>
+      {kind === 'name' && (
+        <CommitField aria-label={label} value={text} faultOf={functionNameFault} onCommit={onChange} />
+      )}
+      {kind === 'variable' && <VariableField setting={setting} value={text} onChange={onChange} />}
+      {kind === 'count' && <CountField setting={setting} value={value as number} onChange={onChange} />}
+      {kind === 'function' && <FunctionSelect aria-label={label} value={text} onChoose={onChange} />}
+      {kind === 'choice' && (
+        <select
+          className="input"
+          aria-label={label}
+          value={text}
+          onChange={({ target }) => onChange(target.value)}
+        >
+          {choices!.map((choice) => (
+            <option key={choice} value={choice}>
+              {choice.replaceAll('_', ' ')}
+            </option>
+          ))}
+        </select>
+      )}
+    </Section>
+  );
+}
+
+function functionNameFault(name: string): string | undefined {
+  const isTaken = declaredNames(useScene.getState()).includes(name);
+  return nameFault(name) ?? (isTaken ? `This blueprint already has a function "${name}".` : undefined);
+}
+
+function VariableField({ setting, value, onChange }: ControlProps<string>): ReactNode {
+  const list = useId();
+  const names = new Set(
+    [...useScene(({ blocks }) => blocks).values()].flatMap(({ face }) => face.resolved?.shape.variable ?? []),
+  );
+  return (
+    <>
+      <CommitField
+        aria-label={setting.label}
+        list={list}
+        value={value}
+        faultOf={(text) => (text ? undefined : 'A variable needs a name.')}
+        onCommit={onChange}
+      />
+      <datalist id={list}>
+        {[...names].slice(0, 200).map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+function CountField({ setting: { label }, value, onChange }: ControlProps<number>): ReactNode {
+  const isCount = (text: string): boolean =>
+    /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_DECLARED_PINS;
+  return (
+    <div className="row tight top">
+      <CommitField
+        aria-label={label}
+        inputMode="numeric"
+        value={String(value)}
+        faultOf={(text) => (isCount(text) ? undefined : `Use a whole number from 1 to ${MAX_DECLARED_PINS}.`)}
+        onCommit={(text) => onChange(Number(text))}
+      />
+      <IconButton icon={Minus} label="One fewer" disabled={value <= 1} onClick={() => onChange(value - 1)} />
+      <IconButton
+        icon={Plus}
+        label="One more"
+        disabled={value >= MAX_DECLARED_PINS}
+        onClick={() => onChange(value + 1)}
+      />
+    </div>
+  );
+}
+
+function FunctionSelect({
+  value,
+  onChoose,
+  ...rest
+}: ComponentProps<'select'> & { value: string; onChoose: (name: string) => void }): ReactNode {
+  const { blueprints, id, blueprint } = useCurrent();
+  const names = [...functionsFor(blueprints, id).keys()].map((name) => shortName(name, blueprint.namespace));
+  return (
+    <select className="input" value={value} onChange={({ target }) => onChoose(target.value)} {...rest}>
+      {!names.includes(value) && <option value={value}>{value || 'Choose a function…'}</option>}
+      {[...new Set(names)].map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}
+
+function FunctionList({ setting: { label }, value, onChange }: ControlProps<readonly string[]>): ReactNode {
+  return (
+    <Section title={label}>
+      {value.map((name, index) => (
+        <div key={String(index)} className="row tight">
+          <FunctionSelect
+            className="input grow"
+            aria-label={`Function ${index + 1}`}
+            value={name}
+            onChoose={(next) => onChange(value.with(index, next))}
+          />
+          <IconButton icon={X} label={`Remove ${name}`} onClick={() => onChange(value.toSpliced(index, 1))} />
+        </div>
+      ))}
+      <FunctionSelect aria-label="Add a function" value="" onChoose={(name) => onChange([...value, name])} />
+    </Section>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { revealBlock } from '../canvas/reveal.ts';
+
+interface SectionProps {
+  title?: string;
+  /** A button beside the title. */
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function Section({ title, action, children }: SectionProps): ReactNode {
+  return (
+    <div className="inspector-section" role={title && 'group'} aria-label={title}>
+      {title && (
+        <div className="row">
+          <h3 className="field-label grow">{title}</h3>
+          {action}
+        </div>
+      )}
+      {children}
+    </div>
+  );
+}
+
+export function BlockLink({
+  block,
+  blueprintId,
+  children,
+}: {
+  block: string;
+  blueprintId?: string;
+  children: string;
+}): ReactNode {
+  return (
+    <button
+      type="button"
+      className="link clip"
+      title={children}
+      onClick={() => revealBlock(block, blueprintId)}
+    >
+      {children}
+    </button>
+  );
+}
+
+/** What is wrong with the name of a function or a namespace. */
+export function nameFault(name: string): string | undefined {
+  return /^[\p{L}\p{N}_-]+$/u.test(name) ? undefined : 'Use letters, digits, _ and -, without spaces.';
+}

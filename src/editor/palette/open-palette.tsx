@@ -1,0 +1,42 @@
+import { create } from 'zustand';
+import { useScene } from '../canvas/current-scene.ts';
+import { GRID, type XY } from '../canvas/geometry.ts';
+import type { GestureState } from '../canvas/gesture.ts';
+import { portPoint, type Port } from '../canvas/scene.ts';
+import { startDraft, type WireDraft } from '../editing/wiring.ts';
+import { openDialog } from '../ui/dialogs.tsx';
+import { useCurrent } from '../workspace/current.ts';
+import { Palette } from './Palette.tsx';
+
+export interface PaletteRequest {
+  /** Where the block goes. */
+  readonly at: XY;
+  /** The wire that it has to take. */
+  readonly draft?: WireDraft;
+  /** Also offer the pins of blocks that are already there, for wiring without a mouse. */
+  readonly offersPins?: boolean;
+}
+
+/** A dropped wire stays on show while its block is being chosen. */
+export const usePendingWire = create<Pick<GestureState, 'draft' | 'aim'>>(() => ({}));
+
+export function openPalette(request: PaletteRequest): void {
+  usePendingWire.setState({ draft: request.draft, aim: { point: request.at } });
+  openDialog((close) => (
+    <Palette
+      {...request}
+      onClose={() => {
+        usePendingWire.setState({}, true);
+        close();
+      }}
+    />
+  ));
+}
+
+/** Enter on a pin: the palette offers the pins and new blocks that fit. */
+export function wireByKeyboard(port: Port): void {
+  if (useCurrent.getState().preview) return;
+  const { x, y } = portPoint(port);
+  const at = port.pin.side === 'out' ? { x: x + 7 * GRID, y } : { x: x - 5 * GRID, y: y + 6 * GRID };
+  openPalette({ at, draft: startDraft(useScene.getState(), port), offersPins: true });
+}

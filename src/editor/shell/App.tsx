@@ -1,0 +1,68 @@
+import { Tooltip } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Toaster } from 'sonner';
+import { Canvas } from '../canvas/Canvas.tsx';
+import { Inspector } from '../inspector/Inspector.tsx';
+import { ProblemList } from '../problems/ProblemList.tsx';
+import { Dock } from '../simulation/Dock.tsx';
+import { Dialogs } from '../ui/dialogs.tsx';
+import { usePreferences } from '../workspace/preferences.ts';
+import { FileInputs } from './FileInputs.tsx';
+import { SaveFailure } from './SaveStatus.tsx';
+import './shell.css';
+import { Sidebar } from './Sidebar.tsx';
+import { TopBar } from './TopBar.tsx';
+
+export function App(): ReactNode {
+  const showsSidebar = usePreferences(({ showSidebar }) => showSidebar);
+  const showsDock = usePreferences(({ showTrace, showConsole }) => showTrace || showConsole);
+  return (
+    <Tooltip.Provider delayDuration={400} disableHoverableContent>
+      <div className="app">
+        <TopBar />
+        <SaveFailure />
+        <main>
+          {showsSidebar && <Sidebar />}
+          <Group orientation="vertical" className="grow">
+            <Panel id="work" minSize={200}>
+              <Group orientation="horizontal">
+                <Panel id="canvas" minSize={320}>
+                  <Canvas />
+                </Panel>
+                <Separator className="divider" aria-label="Width of the inspector" />
+                <Panel
+                  id="side"
+                  defaultSize={264}
+                  minSize={240}
+                  maxSize={560}
+                  groupResizeBehavior="preserve-pixel-size"
+                >
+                  <div className="pane">
+                    <Inspector />
+                    <ProblemList />
+                  </div>
+                </Panel>
+              </Group>
+            </Panel>
+            {showsDock && (
+              <>
+                <Separator className="divider" aria-label="Height of the bottom panes" />
+                <Panel id="dock" defaultSize="32%" minSize={120} data-keeps-keys>
+                  <Dock />
+                </Panel>
+              </>
+            )}
+          </Group>
+        </main>
+      </div>
+      <FileInputs />
+      <Dialogs />
+      <Toaster
+        position="top-center"
+        offset={54}
+        toastOptions={{ unstyled: true, classNames: { toast: 'popover toast', actionButton: 'button' } }}
+      />
+    </Tooltip.Provider>
+  );
+}

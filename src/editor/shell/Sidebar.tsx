@@ -1,0 +1,128 @@
+import { CopyPlus, Download, Ellipsis, FileCode2, PencilLine, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Button } from '../ui/Button.tsx';
+import { CommandButton } from '../ui/CommandButton.tsx';
+import { CommitField } from '../ui/CommitField.tsx';
+import { groupBy } from '../ui/group-by.ts';
+import { Menu } from '../ui/Menu.tsx';
+import { useCurrent, useWorkspace, workspace } from '../workspace/current.ts';
+import { functionsOf } from '../workspace/program.ts';
+import { binBlueprint, duplicateBlueprint, renameBlueprint } from './blueprint-actions.ts';
+import { appCommands } from './commands.tsx';
+import { exportBlueprint } from './files.tsx';
+import { EXAMPLES, openExample } from './gallery.ts';
+import { addressOf } from './start.ts';
+
+export function Sidebar(): ReactNode {
+  return (
+    <div className="sidebar pane" data-keeps-keys>
+      <BlueprintList />
+      <section className="pane gallery" aria-label="Examples">
+        <div className="pane-header">
+          <h2>Examples</h2>
+        </div>
+        <ul className="pane-body">
+          {EXAMPLES.map((example) => (
+            <li key={example.file}>
+              <button type="button" className="example" onClick={() => void openExample(example)}>
+                {example.title}
+                <span className="muted">{example.shows}</span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      </section>
+    </div>
+  );
+}
+
+function BlueprintList(): ReactNode {
+  const blueprints = useWorkspace((state) => state.blueprints);
+  const [query, setQuery] = useState('');
+  const wanted = query.trim().toLowerCase();
+  const found = [...blueprints]
+    .filter(([, blueprint]) => {
+      const names = [
+        blueprint.name,
+        blueprint.namespace ?? '',
+        ...functionsOf(blueprint).map(({ name }) => name),
+      ];
+      return names.some((name) => name.toLowerCase().includes(wanted));
+    })
+    .sort(
+      ([, a], [, b]) =>
+        (a.namespace ?? '').localeCompare(b.namespace ?? '') ||
+        a.name.localeCompare(b.name, undefined, { numeric: true }),
+    );
+  return (
+    <nav className="pane blueprints" aria-label="Blueprints">
+      <div className="pane-header">
+        <h2 className="grow">Blueprints</h2>
+        <CommandButton command={appCommands.newBlueprint} />
+      </div>
+      <input
+        className="input"
+        aria-label="Search blueprints"
+        placeholder="Search"
+        value={query}
+        onChange={({ target }) => setQuery(target.value)}
+      />
+      <div className="pane-body">
+        {[...groupBy(found, ([, { namespace = '' }]) => namespace)].map(([namespace, members]) => (
+          <div key={namespace} role="group" aria-label={namespace || 'No namespace'}>
+            {namespace && <h3 className="namespace clip">{namespace}</h3>}
+            {members.map(([id, { name }]) => (
+              <BlueprintRow key={id} id={id} name={name} />
+            ))}
+          </div>
+        ))}
+        {found.length === 0 && <p className="namespace">No blueprint or function matches.</p>}
+      </div>
+    </nav>
+  );
+}
+
+function BlueprintRow({ id, name }: { id: string; name: string }): ReactNode {
+  const isOpen = useCurrent((current) => current.id === id);
+  const [isRenaming, setRenaming] = useState(false);
+  if (isRenaming) {
+    return (
+      <div
+        className="blueprint-row"
+        onBlur={() => setRenaming(false)}
+        onKeyDown={({ key }) => (key === 'Enter' || key === 'Escape') && setRenaming(false)}
+      >
+        <CommitField
+          aria-label="Blueprint name"
+          autoFocus
+          value={name}
+          onFocus={({ target }) => target.select()}
+          onCommit={(text) => text && renameBlueprint(id, text)}
+        />
+      </div>
+    );
+  }
+  const entries = [
+    { title: 'Rename', icon: PencilLine, run: () => setRenaming(true) },
+    { title: 'Duplicate', icon: CopyPlus, run: () => duplicateBlueprint(id) },
+    { title: 'Export', icon: Download, run: () => exportBlueprint(workspace.blueprints.get(id)!) },
+    { title: 'Move to the bin', icon: Trash2, run: () => binBlueprint(id) },
+  ];
+  return (
+    <div className="blueprint-row">
+      <a
+        className="row grow"
+        href={addressOf(id)}
+        title={name}
+        aria-current={isOpen && 'page'}
+        onDoubleClick={() => setRenaming(true)}
+      >
+        <FileCode2 />
+        <span className="clip">{name}</span>
+      </a>
+      <Menu entries={entries}>
+        <Button variant="quiet" className="icon" icon={Ellipsis} aria-label={`Actions for ${name}`} />
+      </Menu>
+    </div>
+  );
+}

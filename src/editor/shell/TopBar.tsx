@@ -1,0 +1,46 @@
+import { ChevronDown } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { SimulationControls } from '../simulation/SimulationControls.tsx';
+import { Button } from '../ui/Button.tsx';
+import { CommandButton } from '../ui/CommandButton.tsx';
+import { Menu } from '../ui/Menu.tsx';
+import { useCurrent, useWorkspace } from '../workspace/current.ts';
+import { appCommands, optionsMenu } from './commands.tsx';
+import { SaveStatus } from './SaveStatus.tsx';
+
+export function TopBar(): ReactNode {
+  const name = useCurrent(({ blueprint }) => blueprint.name);
+  return (
+    <header className="top-bar">
+      <img src="./icon.svg" alt="" width={22} height={22} />
+      <span className="brand">Cyanotype</span>
+      <CommandButton command={appCommands.sidebar} label="Show or hide the sidebar" />
+      <h1 className="clip">{name}</h1>
+      <SaveStatus />
+      <span className="grow" />
+      <SimulationControls />
+      <span className="divider" />
+      <UndoButtons />
+      <span className="divider" />
+      {[appCommands.import, appCommands.export].map(({ title, icon, run }) => (
+        <Button key={title} variant="quiet" icon={icon} onClick={run}>
+          {title}
+        </Button>
+      ))}
+      <Menu entries={optionsMenu}>
+        <Button variant="quiet">
+          Options
+          <ChevronDown />
+        </Button>
+      </Menu>
+    </header>
+  );
+}
+
+function UndoButtons(): ReactNode {
+  const { undo, redo } = appCommands;
+  const ability = (): string => `${undo.isEnabled!()} ${redo.isEnabled!()}`;
+  useWorkspace(ability);
+  useCurrent(ability);
+  return [undo, redo].map((command) => <CommandButton key={command.title} command={command} />);
+}

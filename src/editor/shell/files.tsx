@@ -1,0 +1,73 @@
+import { toast } from 'sonner';
+import type { Blueprint } from '../../blueprint/document.ts';
+import { checkFileSize, FILE_SUFFIX, readBlueprint, writeBlueprint } from '../../blueprint/file.ts';
+import { messageOf } from '../../engine/evaluate.ts';
+import { placeUnplaced } from '../editing/arrange.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { openDialog } from '../ui/dialogs.tsx';
+import { download } from '../ui/download.ts';
+import { counted } from '../ui/words.ts';
+import { openBlueprint, workspace } from '../workspace/current.ts';
+
+export function exportBlueprint(blueprint: Blueprint): void {
+  const stem = blueprint.name
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '');
+  download(
+    `${stem || 'untitled'}${FILE_SUFFIX}`,
+    new Blob([writeBlueprint(blueprint)], { type: 'application/json' }),
+  );
+}
+
+export function addBlueprint(blueprint: Blueprint, label: string): string {
+  return workspace.create(placeUnplaced(blueprint, workspace.blueprints), label);
+}
+
+/** Adds each file as a new blueprint. If any of them cannot be read, none is added. */
+export async function importFiles(files: readonly File[]): Promise<void> {
+  const read: { name: string; blueprint: Blueprint }[] = [];
+  const faults: { name: string; message: string }[] = [];
+  for (const file of files) {
+    try {
+      checkFileSize(file.size);
+      read.push({ name: file.name, blueprint: readBlueprint(await file.text()) });
+    } catch (error) {
+      faults.push({ name: file.name, message: messageOf(error) });
+    }
+  }
+  if (faults.length > 0) return showFaults(faults);
+  const [first] = read.map(({ name, blueprint }) => addBlueprint(blueprint, `Imported from ${name}`));
+  if (!first) return;
+  openBlueprint(first);
+  toast(`Imported ${read.length === 1 ? read[0]!.blueprint.name : counted(read.length, 'blueprint')}`);
+}
+
+function showFaults(faults: readonly { name: string; message: string }[]): void {
+  openDialog((close) => (
+    <Dialog
+      title="Nothing was imported"
+      description="Your blueprints are as they were. Mend the file and import it again."
+      footer={
+        <Button variant="primary" onClick={close}>
+          OK
+        </Button>
+      }
+      onClose={close}
+    >
+      <div className="stack" role="alert">
+        {faults.map(({ name, message }) => (
+          <p key={name} className="import-fault">
+            <code>{name}</code>
+            {message}
+          </p>
+        ))}
+      </div>
+    </Dialog>
+  ));
+}
+
+export function chooseFiles(): void {
+  document.querySelector<HTMLInputElement>('#import-files')!.click();
+}

@@ -1,0 +1,60 @@
+import { toast } from 'sonner';
+import { openBlueprint, useCurrent, workspace } from '../workspace/current.ts';
+import { usePreferences } from '../workspace/preferences.ts';
+import { newBlueprint } from './blueprint-actions.ts';
+import { EXAMPLES, openExample } from './gallery.ts';
+
+/** In the fragment, so that any static host can serve it. */
+export function addressOf(id: string): string {
+  return `#/${id}`;
+}
+
+/** Loads the workspace, opens a blueprint, and from then on keeps one open and the address in step with it. */
+export async function start(): Promise<void> {
+  await workspace.refresh();
+  if (!openAddressed()) openBlueprint(usePreferences.getState().lastOpened);
+  if (workspace.blueprints.size === 0) await openExample(EXAMPLES[0]!);
+  keepOneOpen();
+  showCurrent();
+
+  workspace.store.subscribe(
+    ({ blueprints }, before) => blueprints.size < before.blueprints.size && keepOneOpen(),
+  );
+  useCurrent.subscribe(({ id, blueprint }, before) => {
+    if (id !== before.id && location.hash !== addressOf(id)) history.pushState(null, '', addressOf(id));
+    if (id !== before.id || blueprint.name !== before.blueprint.name) showCurrent();
+  });
+  addEventListener('hashchange', () => openAddressed() || showCurrent());
+  // A tab that the browser froze has missed what the others announced.
+  document.addEventListener('visibilitychange', () => document.hidden || void workspace.refresh());
+  addEventListener('beforeunload', (event) => {
+    if (workspace.store.getState().status !== 'saved') event.preventDefault();
+  });
+  // Firefox shows a prompt for this, which makes sense only once the user has begun to work.
+  addEventListener('pointerup', () => void navigator.storage?.persist(), { once: true });
+}
+
+function openAddressed(): boolean {
+  const id = location.hash.slice(addressOf('').length);
+  const isKnown = workspace.blueprints.has(id);
+  if (isKnown) openBlueprint(id);
+  else if (id)
+    toast('That blueprint is not in this browser', {
+      description: 'It may be in the bin, or on another computer.',
+    });
+  return isKnown;
+}
+
+function keepOneOpen(): void {
+  if (workspace.blueprints.has(useCurrent.getState().id)) return;
+  const [first] = workspace.blueprints.keys();
+  if (first) openBlueprint(first);
+  else newBlueprint();
+}
+
+function showCurrent(): void {
+  const { id, blueprint } = useCurrent.getState();
+  history.replaceState(null, '', addressOf(id));
+  document.title = `${blueprint.name} · Cyanotype`;
+  usePreferences.setState({ lastOpened: id });
+}
