@@ -86,8 +86,13 @@ const INSIDE_CHOSEN = 4;
 
 /** The path as one step saw it: without the other passes of its loops and the other calls of its functions. */
 export function pathAround(nodes: readonly Node[], trace: Trace, chosen: number): Path {
-  const scopes = scopesAround(nodes, trace, chosen);
   const finder = new PathFinder(nodes, trace);
+  // A failing step is kept when those before it were not, and the last kept values are not the ones that it saw.
+  if (chosen >= trace.limits.steps) {
+    finder.add(chosen);
+    return finder.toPath();
+  }
+  const scopes = scopesAround(nodes, trace, chosen);
   const flags = new Uint8Array(trace.length);
   const soFar = new Int32Array(nodes.length).fill(NO_STEP);
   const fromOtherPass = soFar.slice();

@@ -92,10 +92,12 @@ describe('streaming', () => {
   });
 
   test('says which steps and lines it had no room for, and keeps the failing step', async () => {
-    const { last, steps } = await play(dividing, {}, limited(3, 1));
+    const { last, steps, session, cards } = await play(dividing, {}, limited(3, 1));
     expect(last.traceNotices[0]).toMatch(/Steps 4 to \d+ are left out/);
     expect(last.consoleNotices[0]).toMatch(/first 1 lines\. 1 more/);
-    expect(steps[last.outcome!.failure!.step]).toBe('log');
+    const { step } = last.outcome!.failure!;
+    expect(steps[step]).toBe('log');
+    expect(Object.keys(cards(session.pathAround(step)))).toEqual(['log']);
   });
 });
 

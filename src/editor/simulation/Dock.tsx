@@ -8,7 +8,7 @@ export function Dock(): ReactNode {
   const showTrace = usePreferences((preferences) => preferences.showTrace);
   const showConsole = usePreferences((preferences) => preferences.showConsole);
   return (
-    <Group id="dock">
+    <Group>
       {showTrace && (
         <Panel id="trace" defaultSize="60%" minSize={340}>
           <TracePane />

@@ -39,6 +39,8 @@ function draw(): void {
     run.step = shown[index]!;
     run.count = recording.path.counts[index]!;
     if (index === failure?.node) run.failure = failure.message;
+    // An earlier result would pass for that of the computation that failed.
+    else if (index === failure?.cause && !chosenPath) run.step = NO_STEP;
     if (index === failure?.node || index === failure?.cause) blocks.set(block, 'failed');
     else if (current?.block === block && current.blueprint === blueprint) blocks.set(block, 'current');
     else if (run.step !== NO_STEP) blocks.set(block, 'ran');

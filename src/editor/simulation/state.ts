@@ -1,5 +1,6 @@
 import { create } from 'zustand';
-import { NO_STEP } from '../../engine/trace.ts';
+import { formatCount } from '../../blueprint/limits.ts';
+import { NO_STEP, TRACE_LIMITS } from '../../engine/trace.ts';
 import type { Outcome, Path } from '../../simulator/messages.ts';
 import type { Recording } from './recording.ts';
 
@@ -42,6 +43,11 @@ export const useSimulation = create<SimulationState>(() => IDLE);
 /** Shows a change to the recording, with any change of state. */
 export function publish(change: Partial<SimulationState> = {}): void {
   useSimulation.setState(({ revision }) => ({ ...change, revision: revision + 1 }));
+}
+
+/** Counted from 1 in the whole run. Only a failing step is kept past the limit, and it is the last. */
+export function stepNumber(step: number): string {
+  return formatCount(step < TRACE_LIMITS.steps ? step + 1 : useSimulation.getState().stepCount);
 }
 
 export function isRunning(): boolean {

@@ -1,10 +1,9 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatCount } from '../../blueprint/limits.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import { chooseStep } from '../simulation/choose.ts';
 import type { Recording } from '../simulation/recording.ts';
-import { useSimulation } from '../simulation/state.ts';
+import { stepNumber, useSimulation } from '../simulation/state.ts';
 import { useDetails } from '../simulation/use-details.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { PinIcon } from '../ui/PinIcon.tsx';
@@ -32,7 +31,7 @@ export function StepDetailsView({ recording, step }: { recording: Recording; ste
         <IconButton icon={X} label="Show the whole run" keys="Esc" onClick={() => chooseStep(NO_STEP)} />
       </div>
       <p className="muted">
-        {[`Step ${formatCount(step + 1)}`, node.block, duration].filter(Boolean).join(' · ')}
+        {[`Step ${stepNumber(step)}`, node.block, duration].filter(Boolean).join(' · ')}
       </p>
       {failure && <p className="step-failure">{failure.message}</p>}
       {details?.taken !== undefined && (

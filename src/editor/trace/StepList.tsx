@@ -56,9 +56,6 @@ export function StepList({ recording, rows, isFlat }: StepListProps): ReactNode 
       Enter: toggle,
       ' ': toggle,
       Escape: () => chooseStep(NO_STEP),
-      // The step's block is selected, and must not be deleted from here.
-      Delete: () => undefined,
-      Backspace: () => undefined,
     };
     if (!Object.hasOwn(actions, event.key)) return;
     event.preventDefault();

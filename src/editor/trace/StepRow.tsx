@@ -1,13 +1,12 @@
 import { ChevronRight, CircleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { formatCount } from '../../blueprint/limits.ts';
 import { GROUP_HUES } from '../../engine/definition.ts';
 import { UNFINISHED } from '../../engine/trace.ts';
 import type { NodeInfo, PinPreview, StepDetails } from '../../simulator/messages.ts';
 import { chooseStep } from '../simulation/choose.ts';
 import { formatDuration } from '../simulation/format.ts';
 import type { Recording } from '../simulation/recording.ts';
-import { publish } from '../simulation/state.ts';
+import { publish, stepNumber } from '../simulation/state.ts';
 import { useDetails } from '../simulation/use-details.ts';
 import { inkColour } from '../ui/theme.ts';
 
@@ -56,7 +55,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       onDoubleClick={isExpanded === undefined ? undefined : toggle}
     >
       {isFlat ? (
-        <span className="step-number">{formatCount(step + 1)}</span>
+        <span className="step-number">{stepNumber(step)}</span>
       ) : isExpanded === undefined ? (
         <span className="step-toggle" />
       ) : (

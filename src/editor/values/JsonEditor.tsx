@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import type { Json } from '../../blueprint/json.ts';
 import { InputError, parseJson } from '../../blueprint/parse-json.ts';
 import { PIN_TYPES, refusal } from '../../blueprint/pin-types.ts';
@@ -65,8 +66,11 @@ function MonacoField({ type, text, label, roomy, onChange }: MonacoFieldProps): 
   const onEdit = useEffectEvent((edited: string): InputError | undefined => {
     const found = read(type, edited);
     const error = found instanceof InputError ? found : undefined;
-    setFault(error?.message);
-    onChange(found instanceof InputError ? undefined : found);
+    // React would put off what comes from Monaco's events, and Ctrl+Enter could then submit an earlier value.
+    flushSync(() => {
+      setFault(error?.message);
+      onChange(found instanceof InputError ? undefined : found);
+    });
     return error;
   });
   useEffect(() => {
