@@ -137,8 +137,8 @@ function checkShape(json: unknown, refuse: Refuse): asserts json is z.infer<type
       }
     }
   }
-  const issue = fileSchema.safeParse(json, { reportInput: true }).error?.issues[0];
-  if (!issue) return;
+  if (z.validate(fileSchema, json)) return;
+  const issue = fileSchema.safeParse(json, { reportInput: true }).error!.issues[0]!;
   const subject = issue.path.length === 0 ? 'a blueprint' : `"${z.core.toDotPath(issue.path)}"`;
   const fault = issue.input === undefined ? `is missing. It ${issue.message}` : issue.message;
   refuse(`${subject} ${fault}.`, issue.path as Path);

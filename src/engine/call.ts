@@ -119,7 +119,7 @@ export class Call implements Context {
     this.parentStep = outerStep;
     this.trace?.finish(step, results);
     if (node.slot !== NO_SLOT) {
-      this.slots[node.slot + node.shape.outputs.length - 1] = results;
+      this.slots[node.slot + node.outputCount - 1] = results;
       invalidate(node, this.slots);
     }
     this.follow(node.next[LOOP_DONE]!);

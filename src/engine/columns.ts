@@ -1,4 +1,6 @@
-import type { Kept } from './retention.ts';
+import type { Json } from '../blueprint/json.ts';
+import type { Slots } from './evaluate.ts';
+import type { Kept, Retention } from './retention.ts';
 
 export const FIRST_CAPACITY = 256;
 
@@ -22,21 +24,25 @@ export class ValueColumn {
   private codes = new Int32Array(FIRST_CAPACITY);
   private references: Kept[] = [];
 
-  pushNumber(value: number): void {
+  constructor(private readonly retention: Retention) {}
+
+  push(value: Json | undefined): void {
     if (this.length === this.numbers.length) this.grow();
-    this.numbers[this.length++] = value;
+    this.set(this.length++, value);
   }
 
-  push(value: Kept | undefined): void {
-    this.pushNumber(NaN);
-    this.set(this.length - 1, value);
+  /** Pushes `first`, and then the values of the `chosen` slots. */
+  pushRow(first: Json | undefined, slots: Slots, chosen: readonly number[]): void {
+    const start = this.length;
+    this.length += 1 + chosen.length;
+    while (this.length > this.numbers.length) this.grow();
+    this.set(start, first);
+    for (let i = 0; i < chosen.length; i++) this.set(start + 1 + i, slots[chosen[i]!]);
   }
 
-  set(index: number, value: Kept | undefined): void {
-    this.numbers[index] = typeof value === 'number' ? value : NaN;
-    if (value === undefined) this.codes[index] = ABSENT;
-    else if (typeof value === 'boolean') this.codes[index] = value ? TRUE : FALSE;
-    else if (typeof value !== 'number') this.codes[index] = this.references.push(value) - 1;
+  set(index: number, value: Json | undefined): void {
+    if (typeof value === 'number') this.numbers[index] = value;
+    else this.setCoded(index, value);
   }
 
   get(index: number): Kept | undefined {
@@ -49,6 +55,13 @@ export class ValueColumn {
   clear(): void {
     this.length = 0;
     if (this.references.length > 0) this.references = [];
+  }
+
+  private setCoded(index: number, value: Json | undefined): void {
+    this.numbers[index] = NaN;
+    if (value === undefined) this.codes[index] = ABSENT;
+    else if (typeof value === 'boolean') this.codes[index] = value ? TRUE : FALSE;
+    else this.codes[index] = this.references.push(this.retention.keep(value)) - 1;
   }
 
   private grow(): void {

@@ -86,14 +86,13 @@ function compute(node: Node, call: Call): void {
   writeOutputs(node, call.slots, result);
 }
 
-function writeOutputs({ slot, shape }: Node, slots: Slots, result: Json): void {
-  const count = shape.outputs.length;
-  if (count === 1) slots[slot] = result;
-  else for (let i = 0; i < count; i++) slots[slot + i] = (result as JsonArray)[i];
+function writeOutputs({ slot, outputCount }: Node, slots: Slots, result: Json | undefined): void {
+  if (outputCount === 1) slots[slot] = result;
+  else for (let i = 0; i < outputCount; i++) slots[slot + i] = (result as JsonArray)[i];
 }
 
 /** Sets a flow block's out-pins from what its function returned. */
-export function setOutputs(node: Node, slots: Slots, result: Json): void {
+export function setOutputs(node: Node, slots: Slots, result: Json | undefined): void {
   if (node.slot === NO_SLOT) return;
   writeOutputs(node, slots, result);
   invalidate(node, slots);
@@ -102,7 +101,7 @@ export function setOutputs(node: Node, slots: Slots, result: Json): void {
 export function emptyOutputs(node: Node, slots: Slots): void {
   const { slot } = node;
   if (slot === NO_SLOT) return;
-  for (let i = node.shape.outputs.length - 1; i >= 0; i--) slots[slot + i] = undefined;
+  for (let i = node.outputCount - 1; i >= 0; i--) slots[slot + i] = undefined;
   invalidate(node, slots);
 }
 

@@ -36,7 +36,9 @@ export class Node {
   /** A loop has a second node, of kind `pass`, that starts each pass. */
   kind: BlockKind | 'pass';
   readonly shape: Shape;
+  // Copied from the shape, which is slower to read because shapes differ in their fields.
   readonly run: Shape['run'];
+  readonly outputCount: number;
   inputs: readonly Input[] = NONE;
   /** Outgoing flow wires, in the order they run. */
   links: readonly FlowLink[] = NONE;
@@ -82,6 +84,7 @@ export class Node {
     this.shape = resolved.shape;
     this.kind = resolved.shape.kind;
     this.run = resolved.shape.run;
+    this.outputCount = resolved.shape.outputs.length;
   }
 
   /** How messages name it. */

@@ -185,7 +185,7 @@ export class Run {
     );
   }
 
-  private finishBlock(node: Node, call: Call, result: Json, step: number): void {
+  private finishBlock(node: Node, call: Call, result: Json | undefined, step: number): void {
     call.trace?.finish(step, result);
     setOutputs(node, call.slots, result);
     call.follow(node.next[0]!);
@@ -221,6 +221,7 @@ export class Run {
 const NOTHING_RETURNED: JsonArray = [];
 
 /** One value for each out-pin, in the form that a block's function returns them. */
-function asResult({ shape }: Node, outputs: JsonArray): Json {
-  return shape.outputs.length === 1 ? (outputs[0] ?? null) : outputs;
+function asResult({ outputCount }: Node, outputs: JsonArray): Json | undefined {
+  if (outputCount === 0) return undefined;
+  return outputCount === 1 ? (outputs[0] ?? null) : outputs;
 }

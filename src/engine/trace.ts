@@ -45,7 +45,7 @@ export class Trace {
   readonly retention: Retention;
   /** Where a step's values start: its result, then each wired input. One that lasts has its start time just before. */
   private offsets = new Int32Array(FIRST_CAPACITY);
-  private readonly values = new ValueColumn();
+  private readonly values: ValueColumn;
   private readonly failures = new Map<number, string>();
   /** The lazy pins read by blocks whose step is still to be recorded. */
   private readonly lazyReads = new Set<Input>();
@@ -56,6 +56,7 @@ export class Trace {
     readonly limits: TraceLimits = TRACE_LIMITS,
   ) {
     this.retention = new Retention(limits.valueBytes);
+    this.values = new ValueColumn(this.retention);
   }
 
   /** The steps that have begun and not finished. Their durations and outputs are still to come. */
@@ -95,7 +96,7 @@ export class Trace {
   /** A step that lasts until `finish`: a call, a loop, or a block that waits. */
   begin(node: Node, call: Call, result?: Json): number {
     if (!this.hasRoom) return this.drop();
-    this.values.pushNumber(performance.now());
+    this.values.push(performance.now());
     return this.appendStep(node, call, result, UNFINISHED);
   }
 
@@ -103,14 +104,14 @@ export class Trace {
     if (step === NO_STEP) return;
     const offset = this.offsets[step]!;
     this.durations[step] = performance.now() - (this.values.get(offset - 1) as number);
-    if (result !== undefined) this.values.set(offset, this.retention.keep(result));
+    if (result !== undefined) this.values.set(offset, result);
   }
 
   recordPass(pass: Node, loopStep: number, index: number, item: Json | undefined): number {
     if (!this.hasRoom) return this.drop();
     const step = this.append(pass, loopStep, 0);
-    this.values.pushNumber(index);
-    this.appendValue(item);
+    this.values.push(index);
+    this.values.push(item);
     return step;
   }
 
@@ -175,27 +176,21 @@ export class Trace {
 
   private appendStep(node: Node, call: Call, result: Json | undefined, duration: number): number {
     const step = this.append(node, call.parentStep, duration);
-    this.appendValue(result);
-    const { wiredSlots } = node;
-    if (node.readsLazily) this.appendLazyInputs(node, call);
-    else for (let i = 0; i < wiredSlots.length; i++) this.appendValue(call.slots[wiredSlots[i]!]);
+    if (node.readsLazily) this.appendLazily(node, call, result);
+    else this.values.pushRow(result, call.slots, node.wiredSlots);
     return step;
   }
 
   /** A slot may hold a value for the sake of another block, so that alone does not mean that a lazy pin was read. */
-  private appendLazyInputs({ inputs }: Node, { slots }: Call): void {
+  private appendLazily({ inputs }: Node, { slots }: Call, result: Json | undefined): void {
+    this.values.push(result);
     for (const input of inputs) {
       if (input.slot === NO_SLOT) continue;
       const wasRead = !input.lazy || this.lazyReads.delete(input);
       const empty = input.source!.kind === 'data' ? undefined : null;
       const value = slots[input.slot];
-      this.appendValue(!wasRead ? undefined : value === undefined ? empty : value);
+      this.values.push(!wasRead ? undefined : value === undefined ? empty : value);
     }
-  }
-
-  private appendValue(value: Json | undefined): void {
-    if (typeof value === 'number') this.values.pushNumber(value);
-    else this.values.push(value && this.retention.keep(value));
   }
 
   private grow(): void {
