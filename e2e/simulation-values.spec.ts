@@ -28,6 +28,8 @@ test('text is typed at once, Enter simulates, and a reload remembers it', async 
   await page.keyboard.type('lines');
   await page.keyboard.press('Enter');
   await expect(app.console).toContainText('{same: "two\\nlines"}');
+  await expect(app.button('Play main')).toBeFocused();
+  await expect(app.steps).toHaveCount(3);
   await page.reload();
   await app.button('Play main').click();
   await expect(app.dialog.getByRole('textbox', { name: 'given' })).toHaveValue('two\nlines');

@@ -61,6 +61,17 @@ test.describe('the canvas', () => {
     await expect(app.console).toContainText('Failed with RUAL_SYSTEM_ERROR');
   });
 
+  test('a run started with the keys from a block still ends on the block that failed', async ({ page }) => {
+    const app = await Simulating.with(page, dividing);
+    await app.block('loop').focus();
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(app.button('Simulate')).toBeFocused();
+    await page.keyboard.press('Enter');
+    await expect(app.button('Re-run')).toBeFocused();
+    await expect(app.block('log')).toHaveClass(/selected/);
+    await expect(app.chosen).toContainText('could not be computed');
+  });
+
   test('follows a run into another blueprint', async ({ page }) => {
     const app = await Simulating.with(page, {
       namespace: 'far',
@@ -142,6 +153,13 @@ test.describe('the trace', () => {
     await expect(app.steps).toHaveText([/Multiply/, /Less than/i]);
     await app.trace.getByRole('searchbox').fill('no such thing');
     await expect(app.trace).toContainText('No step matches');
+
+    // Its memory goes with its worker.
+    const ended = simulatorOf(page).waitForEvent('close');
+    await app.trace.getByRole('searchbox').fill('sorted');
+    await app.button('Re-run').click();
+    await ended;
+    await expect(app.steps).toHaveText([/sorted/]);
   });
 
   test('says which steps it left out, and its scroll bar reaches the last that it kept', async ({ page }) => {

@@ -4,10 +4,10 @@ const BUDGET_MS = 8;
 export type Breathe = () => Promise<void>;
 
 /** Call the result often during long work, and await what it gives: a pause, each time the budget is spent. */
-export function createPacer(breathe: Breathe, budget = BUDGET_MS): () => Promise<void> | undefined {
-  let deadline = performance.now() + budget;
+export function createPacer(breathe: Breathe): () => Promise<void> | undefined {
+  let deadline = performance.now() + BUDGET_MS;
   return () => {
     if (performance.now() < deadline) return undefined;
-    return breathe().then(() => void (deadline = performance.now() + budget));
+    return breathe().then(() => void (deadline = performance.now() + BUDGET_MS));
   };
 }

@@ -1,5 +1,6 @@
 import { SearchX, SquareTerminal, X } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { LOG_LEVELS, type LogLevel } from '../../engine/host.ts';
 import { shortCount } from '../simulation/format.ts';
 import { Notices } from '../simulation/Notices.tsx';
@@ -10,7 +11,7 @@ import { IconButton } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { usePreferences } from '../workspace/preferences.ts';
 import { ConsoleList } from './ConsoleList.tsx';
-import { endEntries, lineEntries, startEntry, type Entry } from './entries.ts';
+import { endEntries, endingOf, lineEntries, startEntry, type Entry } from './entries.ts';
 import './console.css';
 
 const LEVEL_NAMES: Record<LogLevel, string> = {
@@ -25,27 +26,30 @@ async function searchLines(recording: Recording, text: string): Promise<Set<Entr
 }
 
 export function ConsolePane(): ReactNode {
-  const state = useSimulation();
-  const { recording } = state;
-  const lines = recording?.lines;
+  // Only what it shows, so that steps can stream in without it being drawn again.
+  const recording = useSimulation((state) => state.recording);
+  const lines = useSimulation((state) => state.recording?.lines);
+  const ending = useSimulation(useShallow(endingOf));
   const [level, setLevel] = useState<LogLevel | 'all'>('all');
   const [filter, setFilter] = useState('');
   const text = filter.trim().toLowerCase();
   // Previews are matched here at once. The worker adds the lines that match further in.
   const { found } = useSearch(text, searchLines, lines?.length);
 
-  const logged = useMemo(() => lineEntries(lines ?? []), [lines]);
-  const all = recording ? [startEntry(recording), ...logged, ...endEntries(recording, state)] : [];
-  const hasText = ({ key, remark, value, node }: Entry): boolean =>
-    found?.has(key) ||
-    [remark, value?.preview.text, recording?.nodes.get(node ?? -1)?.title].some((part) =>
-      part?.toLowerCase().includes(text),
-    );
-  const entries = all.filter(
-    (entry) => (level === 'all' || entry.level === level) && (!text || hasText(entry)),
+  const all = useMemo(
+    () =>
+      recording ? [startEntry(recording), ...lineEntries(lines ?? []), ...endEntries(recording, ending)] : [],
+    [recording, lines, ending],
   );
-  const countOf = (counted: LogLevel): number =>
-    all.reduce((sum, entry) => sum + Number(entry.level === counted), 0);
+  const entries = useMemo(() => {
+    const hasText = ({ key, remark, value, node }: Entry): boolean =>
+      found?.has(key) ||
+      [remark, value?.preview.text, recording?.nodes.get(node ?? -1)?.title].some((part) =>
+        part?.toLowerCase().includes(text),
+      );
+    return all.filter((entry) => (level === 'all' || entry.level === level) && (!text || hasText(entry)));
+  }, [all, level, text, found, recording]);
+  const countOf = (counted: LogLevel): number => all.filter((entry) => entry.level === counted).length;
 
   return (
     <section className="pane" aria-label="Console">
@@ -94,7 +98,12 @@ export function ConsolePane(): ReactNode {
           )}
         </div>
       )}
-      <Notices notices={state.consoleNotices} />
+      <CapNotices />
     </section>
   );
+}
+
+/** Apart from the pane, because its count of dropped lines changes with every batch. */
+function CapNotices(): ReactNode {
+  return <Notices notices={useSimulation((state) => state.consoleNotices)} />;
 }

@@ -37,10 +37,21 @@ export function lineEntries(lines: Recording['lines']): Entry[] {
   });
 }
 
-export function endEntries(
-  { launch, lines }: Recording,
-  { status, outcome, loss, stepCount, milliseconds }: SimulationState,
-): Entry[] {
+type Ending = Pick<SimulationState, 'status' | 'outcome' | 'loss' | 'stepCount' | 'milliseconds'>;
+
+export function endingOf({
+  status,
+  outcome,
+  loss,
+  stepCount,
+  milliseconds,
+}: SimulationState): Ending | undefined {
+  return status === 'running' ? undefined : { status, outcome, loss, stepCount, milliseconds };
+}
+
+export function endEntries({ launch, lines }: Recording, ending: Ending | undefined): Entry[] {
+  if (!ending) return [];
+  const { status, outcome, loss, stepCount, milliseconds } = ending;
   const end = { key: 'end', time: outcome?.time ?? lines.at(-1)?.time ?? launch.now, step: NO_STEP } as const;
   if (!outcome)
     return loss ? [{ ...end, level: status === 'failed' ? 'error' : 'warning', remark: loss }] : [];

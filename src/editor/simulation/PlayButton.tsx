@@ -2,7 +2,7 @@ import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCurrent } from '../workspace/current.ts';
 import { functionsOf } from '../workspace/program.ts';
-import { bareName, play } from './play.tsx';
+import { anticipatePlay, bareName, play } from './play.tsx';
 import './simulation.css';
 
 export function PlayButton({ block }: { block: string }): ReactNode {
@@ -17,6 +17,9 @@ export function PlayButton({ block }: { block: string }): ReactNode {
       className="play-button nodrag"
       aria-label={`Play ${name}`}
       title={`Play ${name}`}
+      // A block that hears of focus selects itself, and focus comes back here whenever the dialog closes.
+      onFocus={(event) => event.stopPropagation()}
+      onPointerEnter={anticipatePlay}
       onClick={(event) => {
         event.stopPropagation();
         void play(useCurrent.getState().id, block);

@@ -28,6 +28,7 @@ function Card({ step, pin }: { step: number; pin: string }): ReactNode {
       className="pin-card nodrag"
       data-kind={value.kind}
       title={`${value.label}: ${value.text}`}
+      onFocus={(event) => event.stopPropagation()}
       onClick={(event) => {
         event.stopPropagation();
         const recording = useSimulation.getState().recording!;

@@ -22,11 +22,17 @@ const STATES = {
 /** Late enough to leave the first paint alone, and early enough to be ready for the first click. */
 const WARM_UP_DELAY_MS = 500;
 
+function warmUp(): void {
+  connect();
+  // Values are the first text in this font, and would be drawn twice. Without it they fall back on another.
+  document.fonts.load("12px 'JetBrains Mono Variable'").catch(() => undefined);
+}
+
 export function SimulationControls(): ReactNode {
   const status = useSimulation((state) => state.status);
   const canRepeat = useCurrent(() => status !== 'idle' && repeatable() !== undefined);
   useEffect(() => {
-    const timer = setTimeout(connect, WARM_UP_DELAY_MS);
+    const timer = setTimeout(warmUp, WARM_UP_DELAY_MS);
     return () => clearTimeout(timer);
   }, []);
   return (

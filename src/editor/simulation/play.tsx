@@ -31,6 +31,11 @@ function errorsOf(blueprintId: string) {
   };
 }
 
+/** Fetches the dialog while the pointer is on its way. If that fails, `play` says so. */
+export function anticipatePlay(): void {
+  import('./dialogs.ts').catch(() => undefined);
+}
+
 let isOpening = false;
 
 /** Asks for a trigger's values and runs it, or lists the errors that stop it. */
@@ -53,6 +58,9 @@ export async function play(blueprintId: string, trigger: string): Promise<void> 
     void startRun({ blueprintId, trigger, name, inputs: values.inputs, now, seed });
     void rememberValues(blueprintId, trigger, values);
   };
+  // Focus goes back to where it was, and a block that got it would take the selection from one that failed.
+  if (document.activeElement?.matches('.block, .block :not(.play-button)'))
+    document.querySelector<HTMLElement>('.run-button')?.focus();
   openDialog((close) =>
     errors.length > 0 ? (
       <dialogs.ErrorsDialog name={name} program={program} errors={errors} onClose={close} />

@@ -11,11 +11,25 @@ import { IDLE, isRunning, publish, useSimulation } from './state.ts';
 /** A worker answers between any two blocks, so one that is silent for this long is stuck or dead. */
 const PATIENCE_MS = 1500;
 
+/** After more steps than this, the next run gets a new worker. Ending the old one frees its memory at once. */
+const LONG_RUN_STEPS = 200_000;
+
 let connection: Connection | undefined;
+/** The next worker, started ahead of need. */
+let spare: Connection | undefined;
+
+function spawn(): Connection {
+  const spawned: Connection = new Connection(
+    (cause) => spawned === connection && lose(`The simulator crashed. ${cause}`),
+  );
+  return spawned;
+}
 
 /** Starts the worker if there is none. Done early, it spares the first run the wait. */
 export function connect(): Connection {
-  if (!connection?.isAlive) connection = new Connection((cause) => lose(`The simulator crashed. ${cause}`));
+  if (connection?.isAlive) return connection;
+  connection = spare?.isAlive ? spare : spawn();
+  spare = undefined;
   return connection;
 }
 
@@ -55,7 +69,9 @@ export function resetRun(): void {
 }
 
 function forget(): void {
-  useSimulation.getState().recording?.disconnect();
+  const { recording, stepCount } = useSimulation.getState();
+  recording?.disconnect();
+  if (stepCount > LONG_RUN_STEPS) connection?.terminate();
   useSimulation.setState(IDLE);
   void connect().ask(({ renew }) => renew());
 }
@@ -65,6 +81,7 @@ function show(recording: Recording, batch: Batch): void {
   recording.add(batch);
   const status = outcome?.status ?? 'running';
   publish({ status, stepCount, milliseconds, traceNotices, consoleNotices, outcome });
+  if (outcome && stepCount > LONG_RUN_STEPS) spare ??= spawn();
   const failure = outcome?.failure;
   if (failure?.step === NO_STEP) revealNode(failure.node);
   else if (failure) chooseStep(failure.step);

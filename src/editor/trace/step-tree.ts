@@ -1,4 +1,4 @@
-import { NO_STEP } from '../../engine/trace.ts';
+import { NO_STEP, TRACE_LIMITS } from '../../engine/trace.ts';
 import type { StepColumns } from '../../simulator/messages.ts';
 
 const HAS_CHILDREN = 1;
@@ -23,7 +23,7 @@ export class StepTree {
     if (nodes.length === 0) return;
     const start = this.length;
     this.length += nodes.length;
-    if (this.length > this.nodes.length) this.grow(Math.ceil(this.length * 1.5));
+    if (this.length > this.nodes.length) this.grow();
     this.nodes.set(nodes, start);
     this.parents.set(parents, start);
     this.durations.set(durations, start);
@@ -104,7 +104,9 @@ export class StepTree {
     return order.subarray(0, rowCount);
   }
 
-  private grow(capacity: number): void {
+  /** In few, large strides, since the outgrown arrays stay in memory until a full collection. */
+  private grow(): void {
+    const capacity = Math.max(this.length, Math.min(this.length * 8, TRACE_LIMITS.steps + 1));
     const filled = <T extends Int32Array | Float32Array | Uint8Array>(larger: T, column: T): T => {
       larger.set(column);
       return larger;
