@@ -63,6 +63,12 @@ export class Editor {
     return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   }
 
+  /** The middle of the wire between two pins. */
+  async between(from: string, to: string): Promise<Point> {
+    const [start, end] = [await this.pointOf(this.pin(from, 'out')), await this.pointOf(this.pin(to, 'in'))];
+    return { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 };
+  }
+
   /** Presses and moves, and leaves the button down. */
   async hold(from: Target, to: Target, button: 'left' | 'right' = 'left') {
     const [start, end] = [await this.pointOf(from), await this.pointOf(to)];

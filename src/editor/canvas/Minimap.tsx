@@ -1,11 +1,12 @@
 import { useDeferredValue, useEffect, useMemo, useRef, type PointerEvent, type ReactNode } from 'react';
 import { groupBy } from '../ui/group-by.ts';
 import { useTheme } from '../ui/theme.ts';
-import { centredOn, moveCamera, sceneBounds, useCamera, visibleRect } from './camera.ts';
+import { centredOn, moveCamera, useCamera, visibleRect } from './camera.ts';
 import { useScene } from './current-scene.ts';
 import { headerColour } from './face.ts';
 import { centreOf, encloses } from './geometry.ts';
 import { ink } from './inks.ts';
+import { sceneBounds } from './scene.ts';
 
 const [WIDTH, HEIGHT, MARGIN] = [160, 100, 8];
 

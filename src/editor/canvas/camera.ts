@@ -1,7 +1,7 @@
 import { getViewportForBounds, type ReactFlowInstance, type Viewport } from '@xyflow/react';
 import { create } from 'zustand';
-import { boundsOf, centreOf, encloses, grow, type Rect, type XY } from './geometry.ts';
-import type { Scene } from './scene.ts';
+import { centreOf, encloses, grow, type Rect, type XY } from './geometry.ts';
+import { sceneBounds, type Scene } from './scene.ts';
 
 export const MIN_ZOOM = 0.02;
 export const MAX_ZOOM = 2;
@@ -68,10 +68,6 @@ export function zoomTo(zoom: number): void {
   moveCamera(centredOn(centreOf(visibleRect()), Math.max(MIN_ZOOM, Math.min(MAX_ZOOM, zoom))), {
     glide: true,
   });
-}
-
-export function sceneBounds({ blocks, notes }: Scene): Rect | undefined {
-  return boundsOf([...blocks.values(), ...notes.values()]);
 }
 
 export function fitted(bounds: Rect): Viewport {

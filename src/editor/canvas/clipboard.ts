@@ -8,9 +8,10 @@ import { removeParts, withCarried, type Movable } from '../editing/parts.ts';
 import { counted } from '../ui/words.ts';
 import { edit, useCurrent } from '../workspace/current.ts';
 import { notifyRefusal } from './actions.ts';
-import { insertionPoint, sceneBounds } from './camera.ts';
+import { insertionPoint } from './camera.ts';
 import { useScene } from './current-scene.ts';
 import { centreOf, GRID, snap, type XY } from './geometry.ts';
+import { sceneBounds } from './scene.ts';
 import { select, useSelection } from './selection.ts';
 
 function selectedParts(): Movable {

@@ -7,11 +7,12 @@ import type { Command } from '../ui/command.ts';
 import { edit, useCurrent } from '../workspace/current.ts';
 import { newId } from '../workspace/ids.ts';
 import { addNote, definitionOf, goToDefinition, useWritingNote } from './actions.ts';
-import { fitted, focusCanvas, insertionPoint, moveCamera, sceneBounds, useCamera, zoomTo } from './camera.ts';
+import { fitted, focusCanvas, insertionPoint, moveCamera, useCamera, zoomTo } from './camera.ts';
 import { copy, duplicate, hasPartsSelected, paste, withClipboard } from './clipboard.ts';
+import { collapseSelection } from './CollapseDialog.tsx';
 import { useScene } from './current-scene.ts';
 import { boundsOf, GRID } from './geometry.ts';
-import type { WireView } from './scene.ts';
+import { sceneBounds, type WireView } from './scene.ts';
 import { onlyBlock, select, selectionSize, useSelection } from './selection.ts';
 
 const selection = useSelection.getState;
@@ -175,6 +176,12 @@ export const canvasCommands = {
       edit(() => tidy(scene(), ids), { label: 'Auto-layout' });
       fit();
     },
+  },
+  collapse: {
+    title: 'Collapse into a function',
+    icon: icons.SquareFunction,
+    isEnabled: canEditBlocks(1),
+    run: collapseSelection,
   },
   goToDefinition: {
     title: 'Go to definition',

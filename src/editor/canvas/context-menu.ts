@@ -53,6 +53,7 @@ function entriesFor(point: XY, hit: Hit | undefined): MenuEntry[] {
       ? [{ title: 'Align', icon: AlignStartVertical, entries: arrangeCommands }, commands.tidy]
       : []),
     { ...commands.addGroup, title: 'Group' },
+    ...ifEnabled(commands.collapse),
     'separator',
     commands.cut,
     commands.copy,

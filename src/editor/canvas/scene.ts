@@ -3,7 +3,7 @@ import type { Block, Blueprint, Note, Wire } from '../../blueprint/document.ts';
 import type { PinType } from '../../blueprint/pin-types.ts';
 import type { Resolver } from '../../engine/resolve.ts';
 import { faceOf, pinOf, type Face, type FacePin, type Side } from './face.ts';
-import { curveBounds, type Curve, type Rect, type XY } from './geometry.ts';
+import { boundsOf, curveBounds, type Curve, type Rect, type XY } from './geometry.ts';
 
 export interface BlockView extends Rect {
   readonly id: string;
@@ -151,4 +151,8 @@ function wiringOf(wires: Blueprint['wires']): Wiring {
     group.sort(bySavedOrder).forEach((wire, i) => siblings.set(wire, i + 1));
   lastWiring = { of: wires, wiring: { wired, siblings } };
   return lastWiring.wiring;
+}
+
+export function sceneBounds({ blocks, notes }: Scene): Rect | undefined {
+  return boundsOf([...blocks.values(), ...notes.values()]);
 }

@@ -103,7 +103,7 @@ const USUAL_BLOCKS: Record<PinType, { in: string; out: string }> = {
   any: { in: 'value_default', out: 'console_log' },
 };
 
-export function usualBlockFor({ type, side }: FacePin): string {
+export function usualBlockFor({ type, side }: Pick<FacePin, 'type' | 'side'>): string {
   return USUAL_BLOCKS[type][side];
 }
 

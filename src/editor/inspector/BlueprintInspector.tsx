@@ -4,7 +4,8 @@ import { CommitField } from '../ui/CommitField.tsx';
 import { counted } from '../ui/words.ts';
 import { edit, editWorkspace, useCurrent } from '../workspace/current.ts';
 import { functionsOf } from '../workspace/program.ts';
-import { BlockLink, nameFault, Section } from './parts.tsx';
+import { namespaceFault } from './names.ts';
+import { BlockLink, Section } from './parts.tsx';
 
 const MOST_LISTED = 100;
 
@@ -27,7 +28,7 @@ export function BlueprintInspector(): ReactNode {
           <CommitField
             value={namespace}
             placeholder="None"
-            faultOf={(text) => (text ? nameFault(text) : undefined)}
+            faultOf={namespaceFault}
             onCommit={(text) => editWorkspace((blueprints, id) => changeNamespace(blueprints, id, text))}
           />
         </label>

@@ -90,8 +90,8 @@ function SelectionInspector({ selection: { blocks, wires, notes } }: { selection
     [wires.size, 'wire'],
     [notes.size, 'note'],
   ] as const;
-  const { tidy, addGroup, duplicate, remove, rename } = canvasCommands;
-  const commands = [rename, ...(blocks.size > 1 ? [tidy, addGroup] : []), duplicate, remove];
+  const { tidy, addGroup, collapse, duplicate, remove, rename } = canvasCommands;
+  const commands = [rename, ...(blocks.size > 1 ? [tidy, addGroup, collapse] : []), duplicate, remove];
   return (
     <>
       <Section>

@@ -4,7 +4,6 @@ import type { Json, JsonObject } from '../../blueprint/json.ts';
 import { MAX_DECLARED_PINS, type Setting } from '../../engine/settings.ts';
 import { useScene } from '../canvas/current-scene.ts';
 import type { BlockView } from '../canvas/scene.ts';
-import { declaredNames } from '../editing/add-block.ts';
 import { shortName } from '../editing/references.ts';
 import { changeSetting, type PinRename } from '../editing/settings.ts';
 import { IconButton } from '../ui/Button.tsx';
@@ -12,7 +11,8 @@ import { CommitField } from '../ui/CommitField.tsx';
 import { editWorkspace, useCurrent } from '../workspace/current.ts';
 import { functionsFor } from '../workspace/program.ts';
 import { DeclaredPins } from './DeclaredPins.tsx';
-import { nameFault, Section } from './parts.tsx';
+import { functionNameFault } from './names.ts';
+import { Section } from './parts.tsx';
 
 export interface ControlProps<T> {
   setting: Setting;
@@ -62,11 +62,6 @@ export function SettingControl({
       )}
     </Section>
   );
-}
-
-function functionNameFault(name: string): string | undefined {
-  const isTaken = declaredNames(useScene.getState()).includes(name);
-  return nameFault(name) ?? (isTaken ? `This blueprint already has a function "${name}".` : undefined);
 }
 
 function VariableField({ setting, value, onChange }: ControlProps<string>): ReactNode {

@@ -42,8 +42,3 @@ export function BlockLink({
     </button>
   );
 }
-
-/** What is wrong with the name of a function or a namespace. */
-export function nameFault(name: string): string | undefined {
-  return /^[\p{L}\p{N}_-]+$/u.test(name) ? undefined : 'Use letters, digits, _ and -, without spaces.';
-}

@@ -1,6 +1,9 @@
 import fuzzysort from 'fuzzysort';
 
 const MOST_SHOWN = 100;
+const WEAKEST_MATCH = 0.3;
+/** All good matches in the other words score this, so that they keep the list's own order. */
+const KEYWORD_MATCH = 0.65;
 
 export interface Findable {
   readonly key: string;
@@ -12,12 +15,15 @@ export interface Findable {
 /** The best matches first. A match in the title counts for more than one in the other words. */
 export function search<T extends Findable>(query: string, items: readonly T[]): T[] {
   if (query.trim() === '') return items.slice(0, MOST_SHOWN);
-  return fuzzysort
-    .go(query, items, {
+  const places = new Map(items.map((item, place) => [item, place]));
+  return [
+    ...fuzzysort.go(query, items, {
       keys: ['title', ({ keywords = '', section }) => `${keywords} ${section}`],
-      threshold: 0.2,
+      threshold: WEAKEST_MATCH,
       limit: MOST_SHOWN,
-      scoreFn: (found) => Math.max(found[0]?.score ?? 0, found.score * 0.85),
-    })
+      scoreFn: (found) => Math.max(found[0]?.score ?? 0, Math.min(found.score, KEYWORD_MATCH)),
+    }),
+  ]
+    .sort((a, b) => b.score - a.score || places.get(a.obj)! - places.get(b.obj)!)
     .map(({ obj }) => obj);
 }

@@ -10,7 +10,8 @@ import { functionsOf } from '../workspace/program.ts';
 import { binBlueprint, duplicateBlueprint, renameBlueprint } from './blueprint-actions.ts';
 import { appCommands } from './commands.tsx';
 import { exportBlueprint } from './files.tsx';
-import { EXAMPLES, openExample } from './gallery.ts';
+import { EXAMPLES } from './examples.ts';
+import { openExample } from './gallery.ts';
 import { addressOf } from './start.ts';
 
 export function Sidebar(): ReactNode {

@@ -10,7 +10,8 @@ import { useCurrent, workspace } from '../workspace/current.ts';
 import { usePreferences, type Preferences } from '../workspace/preferences.ts';
 import { binBlueprint, duplicateBlueprint, newBlueprint } from './blueprint-actions.ts';
 import { chooseFiles, exportBlueprint } from './files.tsx';
-import { EXAMPLES, openExample } from './gallery.ts';
+import { EXAMPLES } from './examples.ts';
+import { openExample } from './gallery.ts';
 import { Shortcuts } from './Shortcuts.tsx';
 
 const current = useCurrent.getState;

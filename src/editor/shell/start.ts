@@ -2,7 +2,8 @@ import { toast } from 'sonner';
 import { openBlueprint, useCurrent, workspace } from '../workspace/current.ts';
 import { usePreferences } from '../workspace/preferences.ts';
 import { newBlueprint } from './blueprint-actions.ts';
-import { EXAMPLES, openExample } from './gallery.ts';
+import { EXAMPLES } from './examples.ts';
+import { openExample } from './gallery.ts';
 
 /** In the fragment, so that any static host can serve it. */
 export function addressOf(id: string): string {

@@ -1,0 +1,46 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { FILE_SUFFIX, readBlueprint, writeBlueprint } from '../../blueprint/file.ts';
+import { simulate } from '../../simulator/simulate.ts';
+import { sceneOfNewcomer } from '../editing/arrange.ts';
+import { overlaps } from '../canvas/geometry.ts';
+import { EXAMPLES } from './examples.ts';
+
+const EXPECTED: Record<string, { result: unknown; logged: unknown[] }> = {
+  'free-shipping': { result: { shipping: 0 }, logged: ['It ships free'] },
+  'order-total': { result: { total: 66 }, logged: [] },
+  factorial: { result: { result: 120 }, logged: [] },
+  'parallel-jobs': {
+    result: { reports: [30, 5, 10, 20].map((n) => `${n} seconds of work`) },
+    logged: [5, 10, 30, 20].map((n) => `${n} seconds of work`),
+  },
+  'ticket-router': { result: {}, logged: ['Sent to finance'] },
+};
+
+it('lists every example file in the gallery', () => {
+  expect(EXAMPLES.map(({ file }) => file + FILE_SUFFIX).sort()).toEqual(
+    readdirSync('public/examples').sort(),
+  );
+});
+
+it.each(EXAMPLES)('$title is tidy and gives its result', async ({ file, title, inputs = {} }) => {
+  const text = readFileSync(`public/examples/${file}${FILE_SUFFIX}`, 'utf8');
+  const blueprint = readBlueprint(text);
+  expect(blueprint.name).toBe(title);
+  expect(writeBlueprint(blueprint)).toBe(text);
+  const views = [...sceneOfNewcomer(blueprint, new Map()).blocks.values()];
+  for (const view of views)
+    expect(views.filter((other) => overlaps(view, other)).map(({ id }) => id)).toEqual([view.id]);
+
+  const report = await simulate([{ file, blueprint }], {
+    function: 'main',
+    input: inputs,
+    now: 0,
+    seed: 1,
+    trace: false,
+  });
+  expect(report.problems).toEqual([]);
+  expect({ result: report.result, logged: report.console.map(({ message }) => message) }).toEqual(
+    EXPECTED[file],
+  );
+});
