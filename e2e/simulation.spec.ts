@@ -268,9 +268,16 @@ test.describe('the console', () => {
 for (const colorScheme of ['light', 'dark'] as const) {
   test(`a failed run and its values are accessible in the ${colorScheme} theme`, async ({ page }) => {
     await page.emulateMedia({ colorScheme });
-    const app = await Simulating.with(page, dividing);
+    const app = await Simulating.with(page, {
+      blocks: {
+        loop: ['loop_count', { count: 2 }],
+        warn: ['console_log', {}, { level: 'warning' }],
+        fail: ['flow_fail', { message: 'Out of paper' }],
+      },
+      wires: ['main > loop', 'loop.body > warn', 'loop.index > warn.message', 'loop.done > fail'],
+    });
     await app.play('Failed');
-    await expect(app.details).toContainText('Outputs');
+    await expect(app.details).toContainText('Inputs');
     await app.expectAccessible();
     await app.cards('loop').first().click();
     await expect(app.dialog.locator('pre')).toBeVisible();

@@ -50,7 +50,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       aria-expanded={isExpanded}
       aria-selected={isChosen}
       data-failed={hasFailed || undefined}
-      style={{ paddingLeft: 4 + Math.min(depth, DEEPEST_INDENTED) * INDENT }}
+      style={{ paddingLeft: 4 + (depth > DEEPEST_INDENTED ? 0 : depth * INDENT) }}
       onClick={() => chooseStep(step)}
       onDoubleClick={isExpanded === undefined ? undefined : toggle}
     >
