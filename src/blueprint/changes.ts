@@ -21,7 +21,7 @@ type Fields = Readonly<Record<string, unknown>>;
 const OWN_FIELDS = ['name', 'namespace', 'extra'] as const;
 
 // The order of keys counts here: it is the order of a function's pins, and it shows in the file.
-function isSame(a: unknown, b: unknown): boolean {
+export function isSame(a: unknown, b: unknown): boolean {
   return (
     a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(a) === JSON.stringify(b))
   );
@@ -78,31 +78,64 @@ export function invert(changes: readonly Change[]): Change[] {
   return changes.map((change) => ({ ...change, before: change.after, after: change.before })).reverse();
 }
 
-/**
- * Applies changes, also to a blueprint other than the one they were made on: a change to a part that is gone is skipped.
- * With `yielding`, so is a change to something that no longer has its `before`, which keeps what others did since.
- */
-export function applyChanges(
-  blueprint: Blueprint,
-  changes: readonly Change[],
-  { yielding = false } = {},
-): Blueprint {
+/** The same outcome in the fewest changes. What was changed and then changed back is left out. */
+export function net(changes: readonly Change[]): Change[] {
+  const byPart = new Map<string, Change[]>();
+  for (const change of changes) {
+    const subject = `${change.table} ${change.id}`;
+    if (!byPart.get(subject)?.push(change)) byPart.set(subject, [change]);
+  }
+  return [...byPart.values()].flatMap((series) => {
+    if (series.every(({ field }) => field)) return netFields(series);
+    const [before, after] = [invert(series), series].map((way) => way.reduce(changePart, undefined));
+    return diffPart(series[0]!.table!, series[0]!.id!, before, after, []);
+  });
+}
+
+function netFields(series: readonly Change[]): Change[] {
+  const byField = new Map<string, Change>();
+  for (const change of series) {
+    const subject = `${change.field} ${change.key}`;
+    byField.set(subject, { ...change, before: (byField.get(subject) ?? change).before });
+  }
+  return [...byField.values()].filter(({ before, after }) => !isSame(before, after));
+}
+
+/** Whether a part, or the blueprint for a change of its own field, is as the change found it. */
+export function holdsBefore(holder: unknown, { table, id = '', field, key, before }: Change): boolean {
+  if (!field) return diffPart(table!, id, holder, before, []).length === 0;
+  if (holder === undefined) return false;
+  const value = (holder as Fields)[field];
+  return isSame(key === undefined ? value : own(value as Fields, key), before);
+}
+
+/** A part after a change. One that is gone stays gone when a field of it changes. */
+export function changePart(part: unknown, change: Change): unknown {
+  if (!change.field) return change.after;
+  return part && withoutBlanks(changeField(part as object, change));
+}
+
+export function changeField<T extends object>(holder: T, { field = '', key, after }: Change): T {
+  const value = key === undefined ? after : withField((holder as Fields)[field] as Fields, key, after);
+  return withField(holder as Fields, field, value) as T;
+}
+
+/** Applies changes, also to a blueprint other than the one they were made on. */
+export function applyChanges(blueprint: Blueprint, changes: readonly Change[]): Blueprint {
   let top = blueprint;
-  const touched = {
-    blocks: new Map<string, unknown>(),
-    wires: new Map<string, unknown>(),
-    notes: new Map<string, unknown>(),
+  const touched: Record<Table, Map<string, unknown>> = {
+    blocks: new Map(),
+    wires: new Map(),
+    notes: new Map(),
   };
   for (const change of changes) {
-    const { table, id = '', field } = change;
+    const { table, id = '' } = change;
     if (!table) {
-      top = changeField(top, change, yielding);
+      top = changeField(top, change);
       continue;
     }
     const part = touched[table].has(id) ? touched[table].get(id) : blueprint[table].get(id);
-    if (field) touched[table].set(id, part && withoutBlanks(changeField(part as object, change, yielding)));
-    else if (!yielding || diffPart(table, id, part, change.before, []).length === 0)
-      touched[table].set(id, change.after);
+    touched[table].set(id, changePart(part, change));
   }
   return revise(top, (writer) => {
     for (const table of TABLES) {
@@ -112,18 +145,4 @@ export function applyChanges(
       }
     }
   });
-}
-
-function changeField<T extends object>(
-  holder: T,
-  { field = '', key, before, after }: Change,
-  yielding: boolean,
-): T {
-  const value = (holder as Fields)[field];
-  if (yielding && !isSame(key === undefined ? value : own(value as Fields, key), before)) return holder;
-  return withField(
-    holder as Fields,
-    field,
-    key === undefined ? after : withField(value as Fields, key, after),
-  ) as T;
 }

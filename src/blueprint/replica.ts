@@ -1,5 +1,6 @@
 import { applyChanges, diff, type Change } from './changes.ts';
 import { emptyBlueprint, type Blueprint } from './document.ts';
+import { applyOver, applyYielding } from './merge.ts';
 
 /** One record of a blueprint's log. Its changes are exact: each `before` is what the revision before it held. */
 export interface Edit {
@@ -31,13 +32,23 @@ export function replay(blueprint: Blueprint, edits: readonly Edit[]): Blueprint 
  */
 export type Authority = (base: number, edits: readonly Edit[]) => Promise<readonly Edit[]>;
 
+/** What an edit changed. It is kept up to date while the edit is rebased, so that undo takes back what really happened. */
+export interface Effect {
+  changes: readonly Change[];
+}
+
 interface Pending {
-  readonly edit: Omit<Edit, 'base'>;
+  readonly about: Omit<Edit, 'base' | 'changes'>;
+  readonly effect: Effect;
   readonly result: Blueprint;
+  /** It gives way to edits that turn out to have come first, as an undo must. */
+  readonly yields: boolean;
 }
 
 /** One copy of a blueprint: what the authority has confirmed, with this copy's unsaved edits on top. */
 export class Replica {
+  /** The ids of the wires that other copies have drawn since this one was opened. */
+  readonly othersWires = new Set<string>();
   private pending: Pending[] = [];
   private lastSync: Promise<unknown> = Promise.resolve();
 
@@ -55,11 +66,11 @@ export class Replica {
     return this.pending.length === 0;
   }
 
-  /** Takes `result` as the blueprint from now on, and returns what that changed. */
-  record(result: Blueprint, about: Omit<Edit, 'base' | 'changes'>): readonly Change[] {
-    const changes = diff(this.blueprint, result);
-    if (changes.length > 0) this.pending.push({ edit: { ...about, changes }, result });
-    return changes;
+  /** Takes `result` as the blueprint from now on. `changes` is its `diff` from the present one. */
+  record(result: Blueprint, changes: readonly Change[], about: Pending['about'], yields = false): Effect {
+    const effect = { changes };
+    this.pending.push({ about, effect, result, yields });
+    return effect;
   }
 
   /** Saves its own edits and takes in those of others. After a failure they are still pending. */
@@ -71,7 +82,11 @@ export class Replica {
   }
 
   private async exchange(): Promise<void> {
-    const sent = this.pending.map(({ edit }, i) => ({ ...edit, base: this.revision + i }));
+    const sent = this.pending.map(({ about, effect }, i) => ({
+      ...about,
+      ...effect,
+      base: this.revision + i,
+    }));
     const missed = await this.authority(this.revision, sent);
     if (missed.length === 0) {
       this.confirmed = this.pending.splice(0, sent.length).at(-1)?.result ?? this.confirmed;
@@ -84,11 +99,21 @@ export class Replica {
 
   private rebase(missed: readonly Edit[]): void {
     // An edit can be in the log already, if the answer to an earlier try was lost.
-    const logged = new Set(missed.map(({ id }) => id));
-    const unsaved = this.pending.filter(({ edit }) => !logged.has(edit.id));
+    const unsaved = new Map(this.pending.map((pending) => [pending.about.id, pending]));
+    for (const edit of missed) {
+      if (unsaved.delete(edit.id)) continue;
+      for (const { table, id, before } of edit.changes)
+        if (table === 'wires' && before === undefined) this.othersWires.add(id!);
+    }
     this.confirmed = replay(this.confirmed, missed);
     this.revision += missed.length;
     this.pending = [];
-    for (const { edit } of unsaved) this.record(applyChanges(this.blueprint, edit.changes), edit);
+    for (const pending of unsaved.values()) {
+      const { effect, yields, result: intended } = pending;
+      const apply = yields ? applyYielding : applyOver;
+      const result = apply(this.blueprint, effect.changes, (wire) => !intended.wires.has(wire));
+      effect.changes = diff(this.blueprint, result);
+      if (effect.changes.length > 0) this.pending.push({ ...pending, result });
+    }
   }
 }

@@ -29,16 +29,23 @@ export function SaveStatus(): ReactNode {
 
 export function SaveFailure(): ReactNode {
   const failure = useWorkspace((state) => state.failure);
+  const hasUnsaved = useWorkspace(() => workspace.unsaved().size > 0);
   if (!failure) return null;
   return (
     <div className="save-failure row" role="alert">
       <CircleAlert />
       <span className="grow">
-        <b>Your latest edits are only in this tab.</b> {failure}
+        <b>{hasUnsaved ? 'Your latest edits are only in this tab.' : 'New edits cannot be saved.'}</b>{' '}
+        {failure}
       </span>
-      <Button icon={Download} onClick={() => workspace.unsaved().forEach(exportBlueprint)}>
-        Download unsaved work
-      </Button>
+      {hasUnsaved && (
+        <Button
+          icon={Download}
+          onClick={() => workspace.unsaved().forEach((blueprint) => exportBlueprint(blueprint))}
+        >
+          Download unsaved work
+        </Button>
+      )}
       <Button icon={RotateCw} onClick={() => void workspace.refresh()}>
         Try again
       </Button>

@@ -1,7 +1,7 @@
+import { toast } from 'sonner';
 import { create, useStore } from 'zustand';
 import type { Blueprint } from '../../blueprint/document.ts';
 import { BLANK } from '../../blueprint/replica.ts';
-import { openDatabase } from './database.ts';
 import { usePreferences } from './preferences.ts';
 import { programOf, type Program } from './program.ts';
 import { Workspace, type Blueprints, type EditOptions, type WorkspaceState } from './workspace.ts';
@@ -9,10 +9,16 @@ import { Workspace, type Blueprints, type EditOptions, type WorkspaceState } fro
 const otherTabs = new BroadcastChannel('cyanotype');
 
 export const workspace = new Workspace({
-  database: openDatabase(),
+  databaseName: 'cyanotype',
   author: () => usePreferences.getState().author,
   // oxlint-disable-next-line require-post-message-target-origin -- a BroadcastChannel has none
   announce: () => otherTabs.postMessage('changed'),
+  notify: (message) => toast(message, { id: message, duration: 10_000 }),
+  refuse(reason) {
+    toast.error('That edit was not made', { id: 'refusal', description: reason });
+    // The caller goes on to select what it meant to add. This has the selection look again.
+    queueMicrotask(() => useCurrent.setState({}));
+  },
 });
 otherTabs.addEventListener('message', () => void workspace.refresh());
 

@@ -1,15 +1,16 @@
 import { createStore } from 'zustand';
-import { applyChanges, invert, type Change } from '../../blueprint/changes.ts';
+import { diff, invert } from '../../blueprint/changes.ts';
 import type { Blueprint } from '../../blueprint/document.ts';
-import { Replica, type Authority } from '../../blueprint/replica.ts';
-import { messageOf } from '../../engine/evaluate.ts';
-import type { Database } from './database.ts';
+import { limitPassed } from '../../blueprint/growth.ts';
+import { applyYielding } from '../../blueprint/merge.ts';
+import type { Effect } from '../../blueprint/replica.ts';
+import { Connection, describeFailure, isFull, transact, type Database } from './database.ts';
 import { newId } from './ids.ts';
-import { appendEdits, loadHead, type Head } from './log.ts';
-import { UndoStacks, type Gesture } from './undo.ts';
+import { loadHead, LogGone, type Head } from './log.ts';
+import { StoredReplica } from './stored-replica.ts';
+import { netChanges, UndoStacks, type Gesture } from './undo.ts';
 
-const CHANGES_PER_SNAPSHOT = 200;
-const SNAPSHOT_DELAY_MS = 1000;
+const RETRY_MS = 3000;
 
 export type Blueprints = ReadonlyMap<string, Blueprint>;
 
@@ -27,25 +28,38 @@ export interface EditOptions {
   readonly label?: string;
 }
 
+interface CommitOptions extends EditOptions {
+  readonly yields?: boolean;
+  readonly onDone?: (done: Gesture) => void;
+}
+
 export interface WorkspaceOptions {
-  readonly database: Promise<Database>;
+  readonly databaseName: string;
   readonly author: () => string;
   /** Tells other tabs that something was written, so that they `refresh`. */
   readonly announce: () => void;
+  /** Tells the user what has happened to a blueprint from outside this tab. */
+  readonly notify: (message: string) => void;
+  /** Tells the user why an edit was not made. */
+  readonly refuse: (reason: string) => void;
 }
 
 /** Every blueprint of this browser, as one tab holds them. Each edit is saved at once. */
 export class Workspace {
   readonly store = createStore<WorkspaceState>(() => ({ blueprints: new Map(), status: 'saved' }));
-  readonly database: Promise<Database>;
-  private readonly replicas = new Map<string, Replica>();
-  private readonly binned = new Set<string>();
+  private readonly connection: Connection;
+  private readonly replicas = new Map<string, StoredReplica>();
   private readonly stacks = new Map<string, UndoStacks>();
-  private readonly changesSinceSnapshot = new Map<string, number>();
+  /** By blueprint id, or by '' for the list of blueprints. */
   private readonly failures = new Map<string, string>();
+  private retry: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly options: WorkspaceOptions) {
-    this.database = options.database;
+    this.connection = new Connection(options.databaseName, () => void this.refresh());
+  }
+
+  get database(): Promise<Database> {
+    return this.connection.database;
   }
 
   get blueprints(): Blueprints {
@@ -53,33 +67,24 @@ export class Workspace {
   }
 
   /** The blueprints that have edits which are not stored. */
-  unsaved(): Blueprint[] {
-    return [...this.replicas.values()].filter(({ isSaved }) => !isSaved).map(({ blueprint }) => blueprint);
+  unsaved(): Blueprints {
+    const unsaved = [...this.replicas].filter(([, { isSaved }]) => !isSaved);
+    return new Map(unsaved.map(([id, { blueprint }]) => [id, blueprint]));
   }
 
   /** Takes in what is stored and not yet here, and tries again to save what is here and not yet stored. */
   async refresh(): Promise<void> {
     await this.attempt('', async () => {
       const database = await this.database;
-      const stored = new Set([...this.replicas].filter(([, { revision }]) => revision > 0).map(([id]) => id));
       const records = (await database.getAll('blueprints')).sort((a, b) => a.created - b.created);
-      for (const { id, binned } of records) {
-        stored.delete(id);
-        if (binned) this.binned.add(id);
-        else this.binned.delete(id);
-        if (binned || this.replicas.has(id)) continue;
-        const head = await loadHead(database, id);
-        if (!this.replicas.has(id)) this.addReplica(id, head);
-      }
-      // What is left was deleted for good in another tab. Unsaved work stays, so that it can be downloaded.
-      for (const id of stored)
-        if (this.binned.has(id) && this.replicas.get(id)?.isSaved) this.replicas.delete(id);
+      const wanted = records.filter(({ id, binned }) => !binned && !this.replicas.has(id));
+      for (const head of await Promise.all(wanted.map(({ id }) => loadHead(database, id))))
+        if (head && !this.replicas.has(head.record.id)) this.addReplica(head.record.id, head);
     });
     await Promise.all([...this.replicas.keys()].map((id) => this.save(id)));
   }
 
-  create(blueprint: Blueprint, label: string): string {
-    const id = newId();
+  create(blueprint: Blueprint, label: string, id = newId()): string {
     this.addReplica(id);
     this.commit(new Map([[id, blueprint]]), { label });
     return id;
@@ -87,7 +92,7 @@ export class Workspace {
 
   /** Makes the given blueprints current, as one gesture that is undone from blueprint `from`. */
   edit(from: string, results: Blueprints, options: EditOptions = {}): void {
-    this.commit(results, options, (done) => this.stacksOf(from).add(done));
+    this.commit(results, { ...options, onDone: (done) => this.stacksOf(from).add(done) });
   }
 
   canTake(direction: 'undo' | 'redo', id: string): boolean {
@@ -98,24 +103,27 @@ export class Workspace {
   take(direction: 'undo' | 'redo', id: string): boolean {
     const stacks = this.stacksOf(id);
     const results = new Map<string, Blueprint>();
-    for (const [target, changes] of stacks[direction].pop()?.changes ?? []) {
-      const blueprint = this.replicas.get(target)?.blueprint;
-      if (blueprint) results.set(target, applyChanges(blueprint, invert(changes), { yielding: true }));
+    for (const [target, effects] of stacks[direction].pop()?.effects ?? []) {
+      const replica = this.replicas.get(target);
+      if (!replica) continue;
+      const isOthers = (wire: string): boolean => replica.othersWires.has(wire);
+      results.set(target, applyYielding(replica.blueprint, invert(netChanges(effects)), isOthers));
     }
     const [label, opposite] = direction === 'undo' ? ['Undo', stacks.redo] : ['Redo', stacks.undo];
-    return this.commit(results, { label }, (done) => opposite.push(done));
+    return this.commit(results, { label, yields: true, onDone: (done) => opposite.push(done) });
   }
 
   /** Puts a blueprint in the bin, or takes it out. */
   async setBinned(id: string, isBinned: boolean): Promise<void> {
     await this.save(id);
-    const transaction = (await this.database).transaction('blueprints', 'readwrite');
-    const record = await transaction.store.get(id);
-    if (!record) throw new Error('It is not saved yet.');
-    await Promise.all([
-      transaction.store.put({ ...record, binned: isBinned ? Date.now() : undefined }),
-      transaction.done,
-    ]);
+    if (this.failures.has(id)) throw new Error('Its latest edits are not saved yet.');
+    await transact(await this.database, 'readwrite', async (transaction) => {
+      const records = transaction.objectStore('blueprints');
+      const record = await records.get(id);
+      if (!record) throw new Error('It has been deleted for good.');
+      await records.put({ ...record, binned: isBinned ? Date.now() : undefined });
+    });
+    if (isBinned && this.replicas.get(id)?.isSaved) this.replicas.delete(id);
     await this.changedStorage();
   }
 
@@ -125,26 +133,69 @@ export class Workspace {
     await this.refresh();
   }
 
-  private commit(
-    results: Blueprints,
-    { gesture = newId(), label }: EditOptions,
-    onDone?: (done: Gesture) => void,
-  ): boolean {
-    const done = new Map<string, readonly Change[]>();
-    const about = { gesture, label, author: this.options.author(), time: Date.now() };
-    for (const [id, result] of results) {
-      const changes = this.replicas.get(id)!.record(result, { ...about, id: newId() });
-      if (changes.length === 0) continue;
-      done.set(id, changes);
-      void this.save(id).then(() => this.considerSnapshot(id, changes.length));
+  private commit(results: Blueprints, { gesture = newId(), label, yields, onDone }: CommitOptions): boolean {
+    const edits = [...results].flatMap(([id, result]) => {
+      const replica = this.replicas.get(id);
+      const changes = replica ? diff(replica.blueprint, result) : [];
+      return replica && changes.length > 0 ? [{ id, replica, result, changes }] : [];
+    });
+    // A blueprint that is being created has been through the checks of a file, or is being rescued.
+    for (const { replica, result, changes } of onDone ? edits : []) {
+      const reason = limitPassed(replica.blueprint, result, changes);
+      if (!reason) continue;
+      this.options.refuse(reason);
+      return false;
     }
-    if (done.size > 0) onDone?.({ id: gesture, changes: done });
+    const effects = new Map<string, Effect[]>();
+    const about = { gesture, label, author: this.options.author(), time: Date.now() };
+    for (const { id, replica, result, changes } of edits) {
+      effects.set(id, [replica.record(result, changes, { ...about, id: newId() }, yields)]);
+      void this.save(id).then(() => replica.countTowardsSnapshot(changes.length));
+    }
+    if (effects.size > 0) onDone?.({ id: gesture, effects });
     this.publish();
-    return done.size > 0;
+    return effects.size > 0;
   }
 
   private save(id: string): Promise<void> {
-    return this.attempt(id, async () => this.replicas.get(id)?.sync());
+    const replica = this.replicas.get(id);
+    return this.attempt(id, async () => {
+      try {
+        await replica?.sync();
+      } catch (error) {
+        if (!(error instanceof LogGone)) throw error;
+        await this.cope(id, replica!, error);
+      }
+    });
+  }
+
+  /** Lets go of a blueprint that the user has thrown away, and saves anew whatever else would be lost. */
+  private async cope(id: string, replica: StoredReplica, { fate }: LogGone): Promise<void> {
+    const head = fate === 'replaced' ? await loadHead(await this.database, id) : undefined;
+    if (this.replicas.get(id) !== replica) return;
+    const { blueprint, isSaved } = replica;
+    const { notify } = this.options;
+    if (fate === 'binned') {
+      if (!isSaved) return;
+      this.replicas.delete(id);
+      notify(`${blueprint.name} was moved to the bin in another tab.`);
+    } else if (fate === 'deleted' && isSaved) {
+      this.replicas.delete(id);
+      notify(`${blueprint.name} was deleted in another tab.`);
+    } else if (head) {
+      this.addReplica(id, head);
+      if (diff(head.blueprint, blueprint).length === 0) return;
+      const name = `${blueprint.name} (recovered)`;
+      this.create({ ...blueprint, name }, 'Recovered from an open tab');
+      notify(`${blueprint.name} was replaced from another tab. What this tab had is saved as ${name}.`);
+    } else {
+      this.create(blueprint, 'Recovered from an open tab', id);
+      notify(
+        fate === 'deleted'
+          ? `${blueprint.name} was deleted in another tab while you edited it. It is saved again, without its history.`
+          : "The browser's storage was cleared. The blueprints in this tab are saved again, without their history.",
+      );
+    }
   }
 
   private async attempt(subject: string, work: () => Promise<void>): Promise<void> {
@@ -152,39 +203,20 @@ export class Workspace {
       await work();
       this.failures.delete(subject);
     } catch (error) {
-      const isFull = error instanceof Error && error.name === 'QuotaExceededError';
-      this.failures.set(
-        subject,
-        isFull
-          ? "The browser's storage is full."
-          : `The browser's storage is unavailable. ${messageOf(error)}`,
-      );
+      this.failures.set(subject, describeFailure(error));
+      // Some browsers leave a connection broken without saying so.
+      if (!isFull(error)) this.connection.close();
+      clearTimeout(this.retry);
+      this.retry = setTimeout(() => void this.refresh(), RETRY_MS);
     }
     this.publish();
   }
 
-  private considerSnapshot(id: string, changes: number): void {
-    const before = this.changesSinceSnapshot.get(id) ?? 0;
-    this.changesSinceSnapshot.set(id, before + changes);
-    if (before >= CHANGES_PER_SNAPSHOT || before + changes < CHANGES_PER_SNAPSHOT) return;
-    setTimeout(() => {
-      this.changesSinceSnapshot.set(id, 0);
-      const replica = this.replicas.get(id);
-      if (!replica) return;
-      const snapshot = { revision: replica.revision, blueprint: replica.confirmed };
-      // Without a snapshot, opening is slower and nothing else.
-      this.database.then((database) => database.put('snapshots', snapshot, id)).catch(() => undefined);
-    }, SNAPSHOT_DELAY_MS);
-  }
-
   private addReplica(id: string, head?: Head): void {
-    const authority: Authority = async (base, edits) => {
-      const missed = await appendEdits(await this.database, id, base, edits);
-      if (edits.length > 0 && missed.length === 0) this.options.announce();
-      return missed;
-    };
-    this.replicas.set(id, new Replica(authority, head?.blueprint, head?.revision));
-    if (head) this.considerSnapshot(id, head.replayed);
+    const ref = head?.record ?? { id, log: newId() };
+    const replica = new StoredReplica(this.connection, ref, this.options.announce, head);
+    this.replicas.set(id, replica);
+    replica.countTowardsSnapshot(head?.replayed ?? 0);
   }
 
   private stacksOf(id: string): UndoStacks {
@@ -193,14 +225,15 @@ export class Workspace {
   }
 
   private publish(): void {
-    const shown = [...this.replicas].filter(([id]) => !this.binned.has(id));
+    const shown = [...this.replicas];
     const known = this.blueprints;
     const isSame =
       shown.length === known.size && shown.every(([id, { blueprint }]) => known.get(id) === blueprint);
+    for (const id of this.failures.keys()) if (id && !this.replicas.has(id)) this.failures.delete(id);
     const [failure] = this.failures.values();
     this.store.setState({
       blueprints: isSame ? known : new Map(shown.map(([id, { blueprint }]) => [id, blueprint])),
-      status: failure ? 'failed' : this.unsaved().length === 0 ? 'saved' : 'saving',
+      status: failure ? 'failed' : shown.every(([, { isSaved }]) => isSaved) ? 'saved' : 'saving',
       failure,
     });
   }
