@@ -1,5 +1,6 @@
 import { AlignStartVertical, Unlink } from 'lucide-react';
 import { disconnect } from '../editing/wiring.ts';
+import { historyCommands } from '../history/open.tsx';
 import { isEnabled, type Command } from '../ui/command.ts';
 import { openMenuAt, type MenuEntry } from '../ui/Menu.tsx';
 import { edit } from '../workspace/current.ts';
@@ -48,7 +49,7 @@ function entriesFor(point: XY, hit: Hit | undefined): MenuEntry[] {
   const isSeveral = useSelection.getState().blocks.size > 1;
   return [
     ...(hit.table === 'blocks' && hit.port ? pinEntries(hit.port) : []),
-    ...ifEnabled(commands.goToDefinition, commands.rename),
+    ...ifEnabled(commands.goToDefinition, commands.rename, historyCommands.revisions),
     ...(isSeveral
       ? [{ title: 'Align', icon: AlignStartVertical, entries: arrangeCommands }, commands.tidy]
       : []),

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Toaster } from 'sonner';
 import { Canvas } from '../canvas/Canvas.tsx';
+import { HistoryColumn, useIsHistoryOpen } from '../history/open.tsx';
 import { Inspector } from '../inspector/Inspector.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { Dock } from '../simulation/Dock.tsx';
@@ -17,6 +18,7 @@ import { TopBar } from './TopBar.tsx';
 export function App(): ReactNode {
   const showsSidebar = usePreferences(({ showSidebar }) => showSidebar);
   const showsDock = usePreferences(({ showTrace, showConsole }) => showTrace || showConsole);
+  const showsHistory = useIsHistoryOpen();
   return (
     <Tooltip.Provider delayDuration={400} disableHoverableContent>
       <div className="app">
@@ -30,19 +32,23 @@ export function App(): ReactNode {
                 <Panel id="canvas" minSize={320}>
                   <Canvas />
                 </Panel>
-                <Separator className="divider" aria-label="Width of the inspector" />
-                <Panel
-                  id="side"
-                  defaultSize={264}
-                  minSize={240}
-                  maxSize={560}
-                  groupResizeBehavior="preserve-pixel-size"
-                >
-                  <div className="pane">
-                    <Inspector />
-                    <ProblemList />
-                  </div>
-                </Panel>
+                {!showsHistory && (
+                  <>
+                    <Separator className="divider" aria-label="Width of the inspector" />
+                    <Panel
+                      id="side"
+                      defaultSize={264}
+                      minSize={240}
+                      maxSize={560}
+                      groupResizeBehavior="preserve-pixel-size"
+                    >
+                      <div className="pane">
+                        <Inspector />
+                        <ProblemList />
+                      </div>
+                    </Panel>
+                  </>
+                )}
               </Group>
             </Panel>
             {showsDock && (
@@ -54,6 +60,7 @@ export function App(): ReactNode {
               </>
             )}
           </Group>
+          <HistoryColumn />
         </main>
       </div>
       <FileInputs />

@@ -26,7 +26,7 @@ export function FileInputs(): ReactNode {
       <input
         id="import-files"
         type="file"
-        accept=".json,application/json"
+        accept=".json,.jsonl,application/json"
         multiple
         hidden
         onChange={({ target }) => {
@@ -37,7 +37,7 @@ export function FileInputs(): ReactNode {
       {isOver && (
         <div className="drop-zone">
           <Empty icon={FileUp} title="Drop to import">
-            Each file becomes a new blueprint.
+            A blueprint is added as a new one. A workspace adds what you do not have yet.
           </Empty>
         </div>
       )}

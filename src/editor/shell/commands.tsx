@@ -1,6 +1,7 @@
 import * as icons from 'lucide-react';
 import { toast } from 'sonner';
 import { arrangeCommands, canEdit, canvasCommands } from '../canvas/commands.ts';
+import { historyCommands } from '../history/open.tsx';
 import { CommandPalette } from '../palette/CommandPalette.tsx';
 import { simulationCommands } from '../simulation/commands.ts';
 import type { Command } from '../ui/command.ts';
@@ -13,6 +14,7 @@ import { chooseFiles, exportBlueprint } from './files.tsx';
 import { EXAMPLES } from './examples.ts';
 import { openExample } from './gallery.ts';
 import { Shortcuts } from './Shortcuts.tsx';
+import { workspaceCommands } from './workspace-commands.tsx';
 
 const current = useCurrent.getState;
 
@@ -111,6 +113,8 @@ export const allCommands: readonly Command[] = [
   ...canvasOnlyCommands,
   ...arrangeCommands,
   ...Object.values(appCommands),
+  ...Object.values(historyCommands),
+  ...workspaceCommands,
   ...themeCommands,
   ...EXAMPLES.map((example) => ({
     title: `Open the example ${example.title}`,
@@ -122,6 +126,9 @@ export const allCommands: readonly Command[] = [
 export const optionsMenu: readonly MenuEntry[] = [
   appCommands.console,
   appCommands.trace,
+  historyCommands.auditLog,
+  'separator',
+  ...workspaceCommands,
   'separator',
   appCommands.sidebar,
   appCommands.minimap,

@@ -2,6 +2,7 @@ import { toast } from 'sonner';
 import type { Blueprint } from '../../blueprint/document.ts';
 import { checkFileSize, FILE_SUFFIX, readBlueprint, writeBlueprint } from '../../blueprint/file.ts';
 import { messageOf } from '../../engine/evaluate.ts';
+import { isBackup } from '../backup/recognise.ts';
 import { placeUnplaced } from '../editing/arrange.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -31,6 +32,10 @@ export async function importFiles(files: readonly File[]): Promise<void> {
   const faults: { name: string; message: string }[] = [];
   for (const file of files) {
     try {
+      if (await isBackup(file)) {
+        if (files.length > 1) throw new Error('This is a whole workspace. Import it by itself.');
+        return await (await import('../backup/actions.tsx')).importBackup(file);
+      }
       checkFileSize(file.size);
       read.push({ name: file.name, blueprint: readBlueprint(await file.text()) });
     } catch (error) {

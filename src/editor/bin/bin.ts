@@ -1,0 +1,38 @@
+import type { Blueprint } from '../../blueprint/document.ts';
+import { keysOfBlueprint, transact } from '../workspace/database.ts';
+import { loadHead } from '../workspace/log.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+export interface Binned {
+  readonly id: string;
+  readonly binned: number;
+  readonly blueprint: Blueprint;
+}
+
+/** The last to be thrown away comes first. */
+export async function listBin(workspace: Workspace): Promise<Binned[]> {
+  const database = await workspace.database;
+  const records = (await database.getAll('blueprints')).filter(({ binned }) => binned);
+  const heads = await Promise.all(records.map(({ id }) => loadHead(database, id)));
+  return heads
+    .flatMap((head) =>
+      head?.record.binned
+        ? { id: head.record.id, binned: head.record.binned, blueprint: head.blueprint }
+        : [],
+    )
+    .sort((a, b) => b.binned - a.binned);
+}
+
+/** Erases blueprints with all that belongs to them. One that another tab has taken out of the bin meanwhile is spared. */
+export async function deleteForGood(workspace: Workspace, ids: readonly string[]): Promise<void> {
+  await transact(await workspace.database, 'readwrite', async (transaction) => {
+    for (const id of ids) {
+      if (!(await transaction.objectStore('blueprints').get(id))?.binned) continue;
+      for (const name of ['blueprints', 'snapshots'] as const) await transaction.objectStore(name).delete(id);
+      for (const name of ['edits', 'points', 'attachments'] as const)
+        await transaction.objectStore(name).delete(keysOfBlueprint(id));
+      await transaction.objectStore('deleted').put(Date.now(), id);
+    }
+  });
+  await workspace.changedStorage();
+}

@@ -1,0 +1,47 @@
+// Loaded when a diff is first shown. The worker, the themes and JSON's colours are those of the value editors.
+import '../values/monaco.ts';
+import { editor } from 'monaco-editor/editor';
+import 'monaco-editor/features/codicon/register';
+import 'monaco-editor/features/diffEditor/register';
+import type { Json } from '../../blueprint/json.ts';
+
+/** Gives the function that removes it. */
+export function showDiff(host: HTMLElement, before: Json | undefined, after: Json | undefined): () => void {
+  const isText = [before, after].every((value) => value === undefined || typeof value === 'string');
+  const modelOf = (value: Json | undefined): editor.ITextModel =>
+    isText
+      ? editor.createModel((value ?? '') as string)
+      : editor.createModel(JSON.stringify(value, null, 2) ?? '', 'json');
+  const models = { original: modelOf(before), modified: modelOf(after) };
+  const view = editor.createDiffEditor(host, {
+    readOnly: true,
+    automaticLayout: true,
+    tabFocusMode: true,
+    originalAriaLabel: 'Before',
+    modifiedAriaLabel: 'After',
+    ignoreTrimWhitespace: false,
+    useInlineViewWhenSpaceIsLimited: false,
+    wordWrap: 'on',
+    fontFamily: "'JetBrains Mono Variable', monospace",
+    fontSize: 12,
+    lineHeight: 18,
+    lineNumbersMinChars: 3,
+    glyphMargin: false,
+    renderGutterMenu: false,
+    renderMarginRevertIcon: false,
+    renderOverviewRuler: false,
+    renderLineHighlight: 'none',
+    scrollBeyondLastLine: false,
+    scrollbar: { verticalScrollbarSize: 8, useShadows: false },
+  });
+  const compared = view.createViewModel(models);
+  view.setModel(compared);
+  view.revealFirstDiff();
+  return () => {
+    view.setModel(null);
+    view.dispose();
+    compared.dispose();
+    models.original.dispose();
+    models.modified.dispose();
+  };
+}
