@@ -23,6 +23,8 @@ export interface SessionLimits {
   readonly console: ConsoleLimits;
 }
 const LIMITS: SessionLimits = { trace: TRACE_LIMITS, console: { lines: 10_000, valueBytes: 50_000_000 } };
+/** Enough to fill the screen, so the first batch need not wait for a whole slice of time. */
+const FIRST_STEPS = 500;
 const STEPS_PER_SEARCH_SLICE = 256;
 
 /** One simulation as the page sees it. The trace and its values stay here, and the page asks for what it shows. */
@@ -65,7 +67,14 @@ export class Session {
     this.finder = new PathFinder(plan.nodes, this.trace);
     this.startedAt = performance.now();
     await new Promise<void>((showFirstSteps) => {
-      const pace = createPacer(() => (showFirstSteps(), this.breathe()));
+      let hasPaused = false;
+      const pause = (): Promise<void> => {
+        hasPaused = true;
+        showFirstSteps();
+        return this.breathe();
+      };
+      const pacer = createPacer(pause);
+      const pace = () => (!hasPaused && this.trace.length >= FIRST_STEPS ? pause() : pacer());
       const onLog = this.console.add.bind(this.console);
       this.simulation = new Simulation(plan, { now, seed, trace: this.trace, onLog, pace });
       void this.simulation

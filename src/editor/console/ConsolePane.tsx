@@ -1,5 +1,5 @@
 import { SearchX, SquareTerminal, X } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { LOG_LEVELS, type LogLevel } from '../../engine/host.ts';
 import { shortCount } from '../simulation/format.ts';
@@ -27,9 +27,10 @@ async function searchLines(recording: Recording, text: string): Promise<Set<Entr
 
 export function ConsolePane(): ReactNode {
   // Only what it shows, so that steps can stream in without it being drawn again.
-  const recording = useSimulation((state) => state.recording);
-  const lines = useSimulation((state) => state.recording?.lines);
-  const ending = useSimulation(useShallow(endingOf));
+  // Deferred, so that it is not drawn in the same task as the first steps and the canvas's marks.
+  const recording = useDeferredValue(useSimulation((state) => state.recording));
+  const lines = useDeferredValue(useSimulation((state) => state.recording?.lines));
+  const ending = useDeferredValue(useSimulation(useShallow(endingOf)));
   const [level, setLevel] = useState<LogLevel | 'all'>('all');
   const [filter, setFilter] = useState('');
   const text = filter.trim().toLowerCase();

@@ -14,6 +14,10 @@ const PATIENCE_MS = 1500;
 /** After more steps than this, the next run gets a new worker. Ending the old one frees its memory at once. */
 const LONG_RUN_STEPS = 200_000;
 
+/** A first batch that comes this soon is drawn in the same frame as the start of the run. */
+const FIRST_BATCH_WAIT_MS = 30;
+
+let latest: Recording | undefined;
 let connection: Connection | undefined;
 /** The next worker, started ahead of need. */
 let spare: Connection | undefined;
@@ -35,23 +39,33 @@ export function connect(): Connection {
 
 export async function startRun(launch: Launch): Promise<void> {
   if (isRunning()) await stopRun();
-  forget();
+  release();
   const program = programOf(useCurrent.getState().blueprints, launch.blueprintId);
-  const recording = new Recording(launch, program, connect());
+  const recording = (latest = new Recording(launch, program, connect()));
   const { trigger, inputs, now, seed } = launch;
   const request = { blueprints: program.blueprints, trigger, inputs, now, seed };
+  const first = recording.ask((session) => session.start(request));
+  const early = await Promise.race([
+    first.catch(() => undefined),
+    new Promise<undefined>((resolve) => setTimeout(resolve, FIRST_BATCH_WAIT_MS)),
+  ]);
+  if (recording !== latest) return;
+  publish({ ...IDLE, recording, status: 'running' });
+  void follow(recording, early ?? first);
+}
+
+async function follow(recording: Recording, first: Batch | Promise<Batch | undefined>): Promise<void> {
   try {
-    const first = recording.ask((session) => session.start(request));
-    publish({ recording, status: 'running' });
-    let batch = await first;
+    let batch = first instanceof Promise ? await first : first;
     while (batch) {
       show(recording, batch);
       if (batch.outcome) return;
       await new Promise(requestAnimationFrame);
       batch = await recording.ask((session) => session.take());
     }
+    if (recording === latest) lose('The simulator could not start.');
   } catch (error) {
-    if (useSimulation.getState().recording === recording) lose(`The simulator failed. ${messageOf(error)}`);
+    if (recording === latest) lose(`The simulator failed. ${messageOf(error)}`);
   }
 }
 
@@ -65,14 +79,15 @@ export async function stopRun(): Promise<void> {
 export function resetRun(): void {
   // Nothing of the run is wanted, so there is no reason to wait for a worker that may be stuck.
   if (isRunning()) connection?.terminate();
-  forget();
+  release();
+  useSimulation.setState(IDLE);
 }
 
-function forget(): void {
-  const { recording, stepCount } = useSimulation.getState();
-  recording?.disconnect();
-  if (stepCount > LONG_RUN_STEPS) connection?.terminate();
-  useSimulation.setState(IDLE);
+/** Has the worker let go of the last run. */
+function release(): void {
+  if (latest && latest.tree.length > LONG_RUN_STEPS) connection?.terminate();
+  latest?.disconnect();
+  latest = undefined;
   void connect().ask(({ renew }) => renew());
 }
 

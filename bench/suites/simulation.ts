@@ -1,0 +1,139 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { chromium, type Browser, type Page } from '@playwright/test';
+import { build, preview } from 'vite';
+import { chromiumOnPath } from '../../e2e/chromium.js';
+import { sorting } from '../../src/testing/runs.ts';
+import { toJson, type Sketch } from '../../src/testing/sketch.ts';
+import { median } from '../measure.ts';
+import { formatTime, printTable } from '../print.ts';
+
+const ROUNDS = 7;
+// A page may only measure its memory, and its workers', when it is isolated.
+const ISOLATED = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
+interface Timing {
+  firstStep: number;
+  whole: number;
+  longestTask: number;
+}
+
+/** A first visit, with the dialog of the blueprint's main function open. */
+async function visit(browser: Browser, address: string, sketch: Sketch): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  await page.goto(address);
+  const chooser = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  const buffer = Buffer.from(JSON.stringify(toJson(sketch)));
+  await (await chooser).setFiles({ name: 'bench.blueprint.json', mimeType: 'application/json', buffer });
+  await page.locator('[data-block=scaled]').waitFor();
+  await page.getByRole('button', { name: 'Play main' }).click();
+  // A new window keeps Chromium busy for a while, as long as a person takes to fill in the dialog.
+  await page.waitForTimeout(2000);
+  return page;
+}
+
+/** From a key press to the frame with the first step, and to the one that says the run has completed. */
+async function timeRun(page: Page, keys: string, steps: string): Promise<Timing> {
+  const watch = await page.evaluateHandle(() => {
+    const painted = (isThere: () => boolean) =>
+      new Promise<number>((resolve) => {
+        const look = () =>
+          isThere() ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look);
+        requestAnimationFrame(look);
+      });
+    const timing = new Promise<Timing>((resolve) => {
+      const measure = async ({ key, timeStamp }: KeyboardEvent): Promise<void> => {
+        if (key !== 'Enter') return;
+        removeEventListener('keydown', measure, true);
+        const tasks = [0];
+        new PerformanceObserver((list) =>
+          tasks.push(...list.getEntries().map(({ duration }) => duration)),
+        ).observe({
+          type: 'longtask',
+        });
+        const before = document.querySelector('[role=treeitem]');
+        const first = await painted(
+          () => ![before, null].includes(document.querySelector('[role=treeitem]')),
+        );
+        const last = await painted(() => document.querySelector('[data-status=completed]') !== null);
+        setTimeout(
+          () =>
+            resolve({
+              firstStep: first - timeStamp,
+              whole: last - timeStamp,
+              longestTask: Math.max(...tasks),
+            }),
+          300,
+        );
+      };
+      addEventListener('keydown', measure, true);
+    });
+    return { timing };
+  });
+  await page.keyboard.press(keys);
+  const timing = await watch.evaluate((watched) => watched.timing);
+  await page.getByRole('region', { name: 'Trace' }).getByText(`${steps} steps`).waitFor();
+  return timing;
+}
+
+function memoryOf(page: Page): Promise<number> {
+  return page.evaluate(async () => {
+    const measuring = performance as unknown as {
+      measureUserAgentSpecificMemory(): Promise<{ bytes: number }>;
+    };
+    return (await measuring.measureUserAgentSpecificMemory()).bytes;
+  });
+}
+
+/** The built editor in Chromium, from pressing Simulate or Re-run. */
+export default async function simulation(): Promise<void> {
+  const outDir = mkdtempSync(join(tmpdir(), 'cyanotype-bench-'));
+  await build({ logLevel: 'warn', build: { outDir, emptyOutDir: true } });
+  const server = await preview({
+    build: { outDir },
+    preview: { port: 0, strictPort: false, headers: ISOLATED },
+  });
+  const browser = await chromium.launch({
+    channel: 'chromium',
+    executablePath: chromiumOnPath(),
+    args: ['--enable-blink-features=ForceEagerMeasureMemory'],
+  });
+  const rows: string[][] = [];
+  try {
+    for (const passes of [4, 200_000]) {
+      const steps = (passes * 5 + 4).toLocaleString('en-US');
+      const samples = { Simulate: [] as Timing[], 'Re-run': [] as Timing[] };
+      let memory = 0;
+      for (let round = 0; round < ROUNDS; round++) {
+        const page = await visit(browser, server.resolvedUrls!.local[0]!, sorting(passes));
+        samples.Simulate.push(await timeRun(page, 'Enter', steps));
+        samples['Re-run'].push(await timeRun(page, 'ControlOrMeta+Enter', steps));
+        memory = Math.max(memory, await memoryOf(page));
+        await page.close();
+      }
+      for (const [action, timings] of Object.entries(samples)) {
+        const slow = timings.map(({ longestTask }) => longestTask).filter(Boolean);
+        rows.push([
+          `${action}, ${steps} steps`,
+          formatTime(median(timings.map(({ firstStep }) => firstStep))),
+          formatTime(median(timings.map(({ whole }) => whole))),
+          `${slow.length} of ${ROUNDS}${slow.length > 0 ? `, at most ${formatTime(Math.max(...slow))}` : ''}`,
+          `${Math.round(memory / 1e6)} MB`,
+        ]);
+      }
+    }
+  } finally {
+    await browser.close();
+    await server.close();
+    rmSync(outDir, { recursive: true });
+  }
+  printTable(
+    ['Run', 'First step on screen', 'Completed', 'Runs with a task over 50 ms', 'Page and worker'],
+    rows,
+  );
+}
