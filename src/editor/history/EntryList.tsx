@@ -93,47 +93,45 @@ export function EntryList({
   const items = list.getVirtualItems();
   const topmost = entries[list.range?.startIndex ?? 0];
   return (
-    <div className="history-list">
+    <div
+      ref={ref}
+      className="pane-body history-list"
+      role="listbox"
+      aria-label="Entries"
+      aria-activedescendant={items.some(({ index }) => index === place) ? idOf(chosen!) : undefined}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
       {topmost && (
         <div className="history-day pinned" aria-hidden>
           {formatDay(topmost.day)}
         </div>
       )}
-      <div
-        ref={ref}
-        className="pane-body"
-        role="listbox"
-        aria-label="Entries"
-        aria-activedescendant={items.some(({ index }) => index === place) ? idOf(chosen!) : undefined}
-        tabIndex={0}
-        onKeyDown={onKeyDown}
-      >
-        <div style={{ height: list.getTotalSize() }}>
-          {items.map(({ key, index, start }) => {
-            const entry = entries[index]!;
-            return (
-              <div key={key} style={{ top: start }}>
-                {startsDay(entries, index) && (
-                  <div className="history-day" aria-hidden>
-                    {formatDay(entry.day)}
-                  </div>
-                )}
-                <div
-                  id={idOf(entry)}
-                  className="history-entry"
-                  role="option"
-                  aria-selected={entry === chosen}
-                  aria-posinset={index + 1}
-                  aria-setsize={entries.length}
-                  data-anchor={entry === anchor || undefined}
-                  onClick={({ shiftKey }) => onChoose(entry, shiftKey)}
-                >
-                  <EntryWords entry={entry} block={block} name={named.get(entry)?.name} />
+      <div className="history-rows" style={{ height: list.getTotalSize() }}>
+        {items.map(({ key, index, start }) => {
+          const entry = entries[index]!;
+          return (
+            <div key={key} style={{ top: start }}>
+              {startsDay(entries, index) && (
+                <div className="history-day" aria-hidden>
+                  {formatDay(entry.day)}
                 </div>
+              )}
+              <div
+                id={idOf(entry)}
+                className="history-entry"
+                role="option"
+                aria-selected={entry === chosen}
+                aria-posinset={index + 1}
+                aria-setsize={entries.length}
+                data-anchor={entry === anchor || undefined}
+                onClick={({ shiftKey }) => onChoose(entry, shiftKey)}
+              >
+                <EntryWords entry={entry} block={block} name={named.get(entry)?.name} />
               </div>
-            );
-          })}
-        </div>
+            </div>
+          );
+        })}
       </div>
     </div>
   );

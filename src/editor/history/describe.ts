@@ -78,7 +78,9 @@ function pinLabel(block: Block, side: Side, pin: string): string {
 export function wireName(id: string, cast: Cast, joint = 'to'): string {
   const end = (side: Side, { block, pin }: PinRef): string => {
     const owner = cast.blocks.get(block)!;
-    return pin === 'flow' ? blockName(owner) : `${blockName(owner)} › ${pinLabel(owner, side, pin)}`;
+    // As on the canvas, an only flow pin and an only result need no words.
+    const isPlain = pin === 'flow' || pinOf(face(owner), side, pin)?.showsLabel === false;
+    return isPlain ? blockName(owner) : `${blockName(owner)} › ${pinLabel(owner, side, pin)}`;
   };
   const { from, to } = endsOf(id);
   return `${end('out', from)} ${joint} ${end('in', to)}`;

@@ -17,8 +17,6 @@ export function showDiff(host: HTMLElement, before: Json | undefined, after: Jso
     readOnly: true,
     automaticLayout: true,
     tabFocusMode: true,
-    originalAriaLabel: 'Before',
-    modifiedAriaLabel: 'After',
     ignoreTrimWhitespace: false,
     useInlineViewWhenSpaceIsLimited: false,
     wordWrap: 'on',
@@ -26,6 +24,9 @@ export function showDiff(host: HTMLElement, before: Json | undefined, after: Jso
     fontSize: 12,
     lineHeight: 18,
     lineNumbersMinChars: 3,
+    lineDecorationsWidth: 20,
+    padding: { top: 5, bottom: 5 },
+    enableSplitViewResizing: false,
     glyphMargin: false,
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
@@ -36,6 +37,8 @@ export function showDiff(host: HTMLElement, before: Json | undefined, after: Jso
   });
   const compared = view.createViewModel(models);
   view.setModel(compared);
+  // Given at creation, the labels are lost.
+  view.updateOptions({ originalAriaLabel: 'Before', modifiedAriaLabel: 'After' });
   view.revealFirstDiff();
   return () => {
     view.setModel(null);

@@ -124,6 +124,7 @@ export class Workspace {
       await records.put({ ...record, binned: isBinned ? Date.now() : undefined });
     });
     if (isBinned && this.replicas.get(id)?.isSaved) this.replicas.delete(id);
+    this.publish();
     await this.changedStorage();
   }
 
