@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Json, JsonObject } from '../blueprint/json.ts';
 import { computed, play } from '../testing/play.ts';
 import { log, repeat, variable } from '../testing/sketch.ts';
+import { createResolver } from '../engine/resolve.ts';
 import { library } from './index.ts';
 
 const file = { name: 'a.txt', type: 'text/plain', base64: 'YQ==' };
@@ -67,10 +68,8 @@ describe('data blocks', () => {
   });
 
   test('are all in the table above', () => {
-    const flowGroups = ['events', 'functions', 'flow', 'loops', 'variables', 'debug'];
-    const types = [...library.values()]
-      .filter(({ group }) => !flowGroups.includes(group))
-      .map(({ type }) => type);
+    const resolve = createResolver(library, new Map(), undefined);
+    const types = [...library.keys()].filter((type) => resolve({ type }).shape.kind === 'data');
     expect(new Set(RESULTS.map(([type]) => type))).toEqual(new Set(types));
   });
 

@@ -4,6 +4,7 @@ import { LOG_LEVELS } from '../engine/host.ts';
 import { byPinId, pin } from '../engine/pins.ts';
 import { setting } from '../engine/settings.ts';
 import { action, route } from '../engine/shape.ts';
+import { toMilliseconds } from './failing.ts';
 import { numbered } from './numbered.ts';
 
 export const flowBlocks = [
@@ -87,7 +88,7 @@ export const flowBlocks = [
     shape: action({
       inputs: [pin('seconds', 'number')],
       run(seconds) {
-        return this.sleep(Math.max(0, Math.round(seconds * 1000)));
+        return this.sleep(toMilliseconds(seconds));
       },
     }),
   }),

@@ -21,6 +21,7 @@ function callOnce(target: Signature, detached: boolean): Shape {
       count: 1,
       concurrency: 1,
       detached,
+      inline: !detached,
       target: () => target,
       inputs: () => inputs,
       outputs: ([returned]) => returned ?? [],

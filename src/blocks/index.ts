@@ -1,10 +1,14 @@
 import { createLibrary } from '../engine/definition.ts';
 import { arrayBlocks } from './arrays.ts';
+import { cacheBlocks } from './cache.ts';
 import { conditionBlocks } from './conditions.ts';
 import { dateBlocks } from './dates.ts';
+import { documentBlocks } from './documents.ts';
+import { eventBlocks } from './events.ts';
 import { fileBlocks } from './files.ts';
 import { flowBlocks } from './flow.ts';
 import { functionBlocks } from './functions.ts';
+import { lockBlocks } from './locks.ts';
 import { loopBlocks } from './loops.ts';
 import { numberBlocks } from './numbers.ts';
 import { objectBlocks } from './objects.ts';
@@ -14,6 +18,7 @@ import { variableBlocks } from './variables.ts';
 
 export const library = createLibrary([
   ...functionBlocks,
+  ...eventBlocks,
   ...flowBlocks,
   ...loopBlocks,
   ...variableBlocks,
@@ -24,5 +29,8 @@ export const library = createLibrary([
   ...objectBlocks,
   ...fileBlocks,
   ...dateBlocks,
+  ...documentBlocks,
   ...storageBlocks,
+  ...cacheBlocks,
+  ...lockBlocks,
 ]);

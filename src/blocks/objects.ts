@@ -3,6 +3,7 @@ import { getPath, setPath } from '../blueprint/paths.ts';
 import { defineBlock } from '../engine/definition.ts';
 import { pin } from '../engine/pins.ts';
 import { compute, data } from '../engine/shape.ts';
+import { OUTCOME } from './failing.ts';
 
 export const objectBlocks = [
   defineBlock({
@@ -45,7 +46,7 @@ export const objectBlocks = [
     keywords: 'decode',
     shape: data({
       inputs: [pin('text', 'value')],
-      outputs: [pin('result', 'any'), pin('success', 'condition'), pin('error', 'value')],
+      outputs: [pin('result', 'any'), ...OUTCOME],
       run(text) {
         try {
           return [parseJson(text), true, ''] as const;

@@ -2,13 +2,10 @@ import { formatCount, MAX_TEXT_LENGTH } from '../blueprint/limits.ts';
 import { defineBlock } from '../engine/definition.ts';
 import { pin } from '../engine/pins.ts';
 import { compute, type Context } from '../engine/shape.ts';
+import { uuid } from '../engine/uuid.ts';
 
-/** A version 4 UUID from the Host's randomness, so that a seed repeats it. */
-function uuid(this: Context): string {
-  return 'xxxxxxxx-xxxx-4xxx-vxxx-xxxxxxxxxxxx'.replace(/[xv]/g, (place) => {
-    const digit = place === 'x' ? this.host.random() * 16 : 8 + this.host.random() * 4;
-    return Math.floor(digit).toString(16);
-  });
+function newUuid(this: Context): string {
+  return uuid(this.host);
 }
 
 export const textBlocks = [
@@ -39,6 +36,6 @@ export const textBlocks = [
     group: 'text',
     help: 'A new random id, once for each call or loop pass.',
     keywords: 'guid unique',
-    shape: compute([], 'value', uuid, { fresh: true }),
+    shape: compute([], 'value', newUuid, { fresh: true }),
   }),
 ];

@@ -20,6 +20,11 @@ function instant(text: string): number {
   return parsed;
 }
 
+function seconds(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number of seconds, such as 3600.');
+}
+
 function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
     if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
@@ -38,13 +43,19 @@ program
   .command('run')
   .description('simulate a function, on a virtual clock')
   .argument('<file...>', FILES)
-  .option('--function <name>', 'the function to call', 'main')
+  .option('--function <name>', 'the function to call (default: main)')
   .option('--input <json>', 'its inputs, as one JSON object')
   .option('--now <iso>', 'when the clock starts (default: the real time)', instant)
   .option(
     '--seed <n>',
     'repeats the same random values',
     wholeNumber(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER),
+  )
+  .option('--activate', 'start the repeating events')
+  .option(
+    '--advance <seconds>',
+    'run the clock at least this long, with the background work that is due',
+    seconds,
   )
   .option('--trace', 'list every step')
   .option('--json', 'print one JSON object')

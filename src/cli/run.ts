@@ -8,7 +8,9 @@ import { print } from './terminal.ts';
 import { linesAsText } from './text-output.ts';
 
 export interface RunFlags {
-  readonly function: string;
+  readonly function?: string;
+  readonly activate?: boolean;
+  readonly advance?: number;
   readonly input?: string;
   readonly now?: number;
   readonly seed?: number;

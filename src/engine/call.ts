@@ -1,3 +1,4 @@
+import { LATEST_INSTANT } from '../blueprint/dates.ts';
 import type { Json, JsonArray } from '../blueprint/json.ts';
 import { emptyOutputs, invalidate, type Slots } from './evaluate.ts';
 import type { Host, LogLevel } from './host.ts';
@@ -49,7 +50,7 @@ export class Call implements Context {
   triggerStep = NO_STEP;
 
   constructor(
-    private readonly run: Run,
+    readonly run: Run,
     readonly trace: Trace | null,
     trigger: Node,
     readonly inputs: JsonArray,
@@ -129,6 +130,10 @@ export class Call implements Context {
     return this.run.host;
   }
 
+  get holder(): object {
+    return this.origin?.calls.inline ? this.origin.caller.holder : this;
+  }
+
   get variable(): Json {
     return this.slots[this.node!.variableSlot] ?? null;
   }
@@ -142,6 +147,8 @@ export class Call implements Context {
   }
 
   sleep(milliseconds: number): Promise<void> {
+    if (this.host.now() + milliseconds > LATEST_INSTANT)
+      throw new Error('The wait would end after the year 9999.');
     return this.host.sleep(milliseconds, this.run);
   }
 

@@ -18,6 +18,8 @@ export const GROUP_HUES = {
   objects: 240,
   dates: 185,
   storage: 122,
+  cache: 70,
+  locks: 5,
 } as const;
 export type Group = keyof typeof GROUP_HUES;
 

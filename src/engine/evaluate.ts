@@ -52,7 +52,7 @@ function readLater(input: Input, call: Call): () => Json {
   };
 }
 
-function read(input: Input, call: Call): Json {
+export function read(input: Input, call: Call): Json {
   const { slot } = input;
   if (slot === NO_SLOT) return input.constant;
   let value = call.slots[slot];

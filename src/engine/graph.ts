@@ -1,9 +1,9 @@
-import { bySavedOrder, type Blueprint, type Wire } from '../blueprint/document.ts';
+import { bySavedOrder, type Block, type Blueprint, type Wire } from '../blueprint/document.ts';
 import { own } from '../blueprint/json.ts';
 import { canJoin, PIN_TYPES, refusal, type PinType } from '../blueprint/pin-types.ts';
 import { appended, Input, Node, type FlowLink, type Report } from './node.ts';
 import { takesEmpty } from './pins.ts';
-import type { Resolver } from './resolve.ts';
+import type { Resolved } from './resolve.ts';
 import { FLOW, hasFlowInput } from './shape.ts';
 
 export interface Graph {
@@ -17,7 +17,7 @@ export function buildGraph(
   blueprint: Blueprint,
   index: number,
   firstNode: number,
-  resolve: Resolver,
+  resolve: (block: Block) => Resolved | undefined,
   report: Report,
 ): Graph {
   const nodes = new Map<string, Node>();

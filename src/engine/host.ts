@@ -1,6 +1,7 @@
 import type { Json } from '../blueprint/json.ts';
 import type { Node } from './node.ts';
 import type { Run } from './run.ts';
+import type { Services } from './services.ts';
 
 export const LOG_LEVELS = ['debug', 'info', 'warning', 'error'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
@@ -14,6 +15,7 @@ export const DEFAULT_LIMITS: Limits = { nestedCalls: 1000, flowSteps: 100_000_00
 /** The world, as a run sees it. The simulator is one Host; the engine never asks which it has. */
 export interface Host {
   readonly limits: Limits;
+  readonly services: Services;
   /** Milliseconds since 1970. */
   now(): number;
   /** In [0, 1). */

@@ -1,4 +1,5 @@
 import type { Blueprint } from '../blueprint/document.ts';
+import { own } from '../blueprint/json.ts';
 import { checkData } from './check-data.ts';
 import { checkFlow } from './check-flow.ts';
 import { checkOrder } from './check-order.ts';
@@ -6,6 +7,7 @@ import type { Library } from './definition.ts';
 import { buildGraph, type Graph } from './graph.ts';
 import { link } from './link.ts';
 import type { Node, Problem, Report } from './node.ts';
+import { pinned, type PinnedOutputs } from './pinned.ts';
 import { createResolver, declaredFunctions, type DeclaredFunction } from './resolve.ts';
 import { describeCycle, sortNodes } from './sort.ts';
 
@@ -20,6 +22,8 @@ export interface Plan {
   readonly nodes: readonly Node[];
   /** By name, with the namespace. */
   readonly functions: ReadonlyMap<string, Entry>;
+  /** The other triggers, each named by its blueprint's index and its block. Their inputs are their out-pins. */
+  readonly events: ReadonlyMap<string, Entry>;
 }
 
 export interface Prepared {
@@ -29,13 +33,20 @@ export interface Prepared {
   readonly plan: Plan | undefined;
 }
 
-export function check(blueprints: readonly Blueprint[], library: Library): readonly Problem[] {
-  return analyse(blueprints, library).problems;
+/** For each blueprint. */
+export type Pins = readonly (PinnedOutputs | undefined)[];
+
+export function check(
+  blueprints: readonly Blueprint[],
+  library: Library,
+  pins: Pins = [],
+): readonly Problem[] {
+  return analyse(blueprints, library, pins).problems;
 }
 
 /** Await `loadBlocks` before running the plan. */
-export function prepare(blueprints: readonly Blueprint[], library: Library): Prepared {
-  const { problems, nodes, declared } = analyse(blueprints, library);
+export function prepare(blueprints: readonly Blueprint[], library: Library, pins: Pins = []): Prepared {
+  const { problems, nodes, declared } = analyse(blueprints, library, pins);
   if (problems[0]?.severity === 'error') return { problems, plan: undefined };
   const triggers = new Map<string, Node>();
   for (const node of nodes)
@@ -45,7 +56,13 @@ export function prepare(blueprints: readonly Blueprint[], library: Library): Pre
   for (const [name, found] of declared) {
     functions.set(name, { ...found, node: triggers.get(`${found.blueprint}.${found.block}`)! });
   }
-  return { problems, plan: { nodes, functions } };
+  const events = new Map<string, Entry>();
+  for (const [name, node] of triggers) {
+    const { blueprint, block, shape } = node;
+    if (shape.event)
+      events.set(name, { name, node, blueprint, block: block.id, inputs: shape.outputs, outputs: [] });
+  }
+  return { problems, plan: { nodes, functions, events } };
 }
 
 interface Analysis {
@@ -54,7 +71,7 @@ interface Analysis {
   declared: Map<string, DeclaredFunction>;
 }
 
-function analyse(blueprints: readonly Blueprint[], library: Library): Analysis {
+function analyse(blueprints: readonly Blueprint[], library: Library, pins: Pins): Analysis {
   const found: Record<Problem['severity'], Problem[]> = { error: [], warning: [] };
   const reporterFor = (blueprint: number): Report => {
     return (severity, block, message, pin) =>
@@ -76,11 +93,15 @@ function analyse(blueprints: readonly Blueprint[], library: Library): Analysis {
   const nodes: Node[] = [];
   blueprints.forEach((blueprint, index) => {
     const report = reporterFor(index);
+    const resolve = createResolver(library, declared, blueprint.namespace);
     const graph = buildGraph(
       blueprint,
       index,
       nodes.length,
-      createResolver(library, declared, blueprint.namespace),
+      (block) => {
+        const [resolved, outputs] = [resolve(block), own(pins[index], block.id)];
+        return resolved && outputs ? pinned(resolved, outputs) : resolved;
+      },
       report,
     );
     for (const node of graph.nodes) nodes.push(node);

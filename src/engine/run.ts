@@ -1,7 +1,7 @@
 import type { Json, JsonArray, JsonObject } from '../blueprint/json.ts';
 import { formatCount } from '../blueprint/limits.ts';
 import { Call, type Batch } from './call.ts';
-import { DataFailure, invoke, messageOf, setOutputs } from './evaluate.ts';
+import { DataFailure, invoke, messageOf, read, setOutputs } from './evaluate.ts';
 import type { Host } from './host.ts';
 import type { Node } from './node.ts';
 import type { Entry, Plan } from './prepare.ts';
@@ -33,6 +33,8 @@ export class Run {
   private ready: Call | null;
   /** Calls whose promise has settled, first in, first out. */
   private woken: Set<Call> | null = null;
+  /** The ready stack, put aside so that `advance` returns as soon as a block waits. */
+  private aside: { readonly ready: Call | null } | null = null;
   private unfinished = 1;
   private stepsLeft: number;
 
@@ -49,7 +51,9 @@ export class Run {
   }
 
   get canAdvance(): boolean {
-    return this.status === 'running' && (this.ready !== null || Boolean(this.woken?.size));
+    return (
+      this.status === 'running' && (this.ready !== null || this.aside !== null || Boolean(this.woken?.size))
+    );
   }
 
   /** What the function returned, in the order that it declares its outputs. */
@@ -62,7 +66,7 @@ export class Run {
     return Object.fromEntries(this.entry.outputs.map(({ id }, i) => [id, this.outputs[i] ?? null]));
   }
 
-  /** Runs until the run ends, everything in it waits, or about `budget` flow steps are done. */
+  /** Runs until the run ends, a block starts to wait, or about `budget` flow steps are done. */
   advance(budget: number): void {
     let call = this.ready;
     try {
@@ -78,12 +82,21 @@ export class Run {
     }
   }
 
+  /** Reads one of its trigger's in-pins, as the only thing that this run does. Throws when that cannot be done. */
+  readTriggerPin(id: string, parentStep: number): Json {
+    this.root.parentStep = parentStep;
+    return read(
+      this.entry.node.inputs.find(({ pin }) => pin.id === id)!,
+      this.root,
+    );
+  }
+
   /** Ends the run with all of its calls, wherever they are. */
   end(status: Exclude<RunStatus, 'running'>, error: RunError | null): void {
     if (this.status !== 'running') return;
     this.status = status;
     this.error = error;
-    this.ready = this.woken = null;
+    this.ready = this.woken = this.aside = null;
   }
 
   private execute(node: Node, call: Call): void {
@@ -167,7 +180,8 @@ export class Run {
   }
 
   private suspend(node: Node, call: Call, promise: Promise<Json>, step: number): void {
-    this.ready = call.below;
+    this.aside = { ready: call.below };
+    this.ready = null;
     this.waiting++;
     const settle = (then: () => void): void => {
       this.waiting--;
@@ -197,6 +211,11 @@ export class Run {
   }
 
   private takeWoken(): Call | null {
+    if (this.aside !== null) {
+      this.ready = this.aside.ready;
+      this.aside = null;
+      return null;
+    }
     const call = this.woken?.values().next().value;
     if (call === undefined) return null;
     this.woken!.delete(call);

@@ -7,7 +7,7 @@ import { previewValue } from '../blueprint/preview.ts';
 export const MAX_DECLARED_PINS = 1000;
 
 export type SettingKind =
-  'name' | 'variable' | 'count' | 'choice' | 'pins' | 'cases' | 'function' | 'functions';
+  'name' | 'text' | 'variable' | 'count' | 'choice' | 'pins' | 'cases' | 'function' | 'functions';
 
 export interface Setting<T extends Json = Json> {
   /** Picks the inspector's control. */
@@ -41,6 +41,8 @@ function pinMap<T extends JsonObject>(
 
 export const setting = {
   name: (label: string, initial: string): Setting<string> => ({ kind: 'name', label, schema: name, initial }),
+
+  text: (label: string, initial: string): Setting<string> => ({ kind: 'text', label, schema: name, initial }),
 
   variable: (): Setting<string> => ({ kind: 'variable', label: 'Variable', schema: name, initial: 'total' }),
 

@@ -2,6 +2,7 @@ import type { Json, JsonArray } from '../blueprint/json.ts';
 import type { DataType, PinValues } from '../blueprint/pin-types.ts';
 import type { Host, LogLevel } from './host.ts';
 import { pin, type Arguments, type Pin, type Results } from './pins.ts';
+import type { Caller, TriggerEvent } from './services.ts';
 
 /** A function as its callers see it. */
 export interface Signature {
@@ -12,7 +13,7 @@ export interface Signature {
 }
 
 /** The `this` of a block's function. */
-export interface Context {
+export interface Context extends Caller {
   readonly host: Host;
   /** The variable that the block's shape names. */
   variable: Json;
@@ -31,6 +32,8 @@ export interface Calls {
   readonly concurrency: number;
   /** The flow goes on without waiting for them. */
   readonly detached?: boolean;
+  /** The one call is part of its caller's flow, and so shares its locks. */
+  readonly inline?: boolean;
   target(index: number): Signature;
   inputs(index: number): JsonArray;
   /** The block's outputs, one for each pin, from those of each call. */
@@ -45,6 +48,7 @@ interface Traits {
   readonly variable?: string;
   readonly needsLoop?: true;
   readonly returnsFrom?: Signature;
+  readonly event?: TriggerEvent;
 }
 
 /** A block's pins and function, once its settings are known. */
@@ -92,8 +96,8 @@ export function data<const I extends Pins, const O extends Pins>(
   return shape('data', [], spec);
 }
 
-export function trigger(outputs: Pins): Shape {
-  return shape('trigger', [FLOW], { outputs });
+export function trigger(outputs: Pins, more?: Traits & { inputs?: Pins }): Shape {
+  return shape('trigger', [FLOW], { outputs, ...more });
 }
 
 /** A flow block after which every flow output runs. Its function may return a promise. */

@@ -8,7 +8,7 @@ import { simulate } from './simulate.ts';
 interface Case {
   title: string;
   blueprints: Json[];
-  run: { function?: string; input?: JsonObject; now?: string };
+  run: { function?: string; input?: JsonObject; now?: string; activate?: boolean; advance?: number };
   expect: { status?: string; computed?: Record<string, number> };
 }
 
@@ -17,7 +17,7 @@ const cases = import.meta.glob<Case>('./cases/*.json', { eager: true, import: 'd
 test.for(Object.values(cases))('$title', async ({ blueprints, run, expect: expected }) => {
   const sources = blueprints.map((json) => ({ file: 'case', blueprint: blueprintFromJson(json) }));
   const now = run.now ? Date.parse(run.now) : START;
-  const report = await simulate(sources, { function: 'main', input: {}, ...run, now, seed: 1, trace: true });
+  const report = await simulate(sources, { input: {}, ...run, now, seed: 1, trace: true });
   const blocks = [...(report.steps ?? [])].map(({ block }) => block);
   const stepsOf = (id: string) => [id, blocks.filter((block) => block === id).length];
   const actual: Record<string, unknown> = {

@@ -1,32 +1,36 @@
 import TinyQueue from 'tinyqueue';
-import { LATEST_INSTANT } from '../blueprint/dates.ts';
+import type { Clock } from '../runtime/job.ts';
 
 interface Timer {
   readonly due: number;
   readonly arrival: number;
-  readonly fire: () => void;
+  /** None once it is cancelled. */
+  fire: (() => void) | undefined;
 }
 
-/** Stands still until it is told to jump to the next timer. */
-export class VirtualClock {
+/** Stands still until it is moved. */
+export class VirtualClock implements Clock {
   private readonly timers = new TinyQueue<Timer>([], (a, b) => a.due - b.due || a.arrival - b.arrival);
   private arrivals = 0;
 
   constructor(public now: number) {}
 
-  get sleepers(): number {
-    return this.timers.length;
+  at(due: number, fire: () => void): () => void {
+    const timer: Timer = { due, arrival: this.arrivals++, fire };
+    this.timers.push(timer);
+    return () => void (timer.fire = undefined);
   }
 
-  sleep(milliseconds: number): Promise<void> {
-    const due = this.now + milliseconds;
-    if (due > LATEST_INSTANT) throw new Error('The wait would end after the year 9999.');
-    return new Promise((fire) => this.timers.push({ due, arrival: this.arrivals++, fire }));
+  /** When the first timer is due, or Infinity. */
+  nextDue(): number {
+    while (this.timers.length > 0 && !this.timers.peek()!.fire) this.timers.pop();
+    return this.timers.peek()?.due ?? Infinity;
   }
 
-  jump(): void {
-    const timer = this.timers.pop()!;
-    this.now = timer.due;
-    timer.fire();
+  /** Fires one timer that is due, if there is one. */
+  fireDue(): boolean {
+    if (this.nextDue() > this.now) return false;
+    this.timers.pop()!.fire!();
+    return true;
   }
 }

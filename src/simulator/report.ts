@@ -74,10 +74,11 @@ export function reportLine(
 
 /** The parts of a report that come from a finished run and its trace. */
 export function reportRun(
-  { status, result, error }: Run,
+  run: Run | undefined,
   trace: Trace | undefined,
   sources: readonly Source[],
 ): Omit<RunReport, 'problems' | 'console'> {
+  const { status = 'completed', result = {}, error = null } = run ?? {};
   if (status === 'running') throw new Error('The run has not ended.');
   return {
     status,

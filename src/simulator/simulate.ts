@@ -1,41 +1,58 @@
 import { library } from '../blocks/index.ts';
-import type { Json, JsonArray } from '../blueprint/json.ts';
+import { deepEqual, type Json, type JsonArray } from '../blueprint/json.ts';
 import { InputError } from '../blueprint/parse-json.ts';
 import { loadBlocks } from '../engine/definition.ts';
 import type { Limits } from '../engine/host.ts';
 import { readInputs } from '../engine/inputs.ts';
-import { prepare, type Entry, type Plan } from '../engine/prepare.ts';
+import { prepare, type Entry, type Pins, type Plan } from '../engine/prepare.ts';
 import { qualifiedName } from '../engine/resolve.ts';
 import { Trace, type TraceLimits } from '../engine/trace.ts';
+import type { BackgroundSettings } from '../runtime/settings.ts';
 import { KeptConsole, type ConsoleLimits } from './kept-console.ts';
+import { KeptNotices, stillWaiting } from './notices.ts';
 import { invalidReport, reportLine, reportProblems, reportRun } from './report.ts';
 import type { ReportedLine, RunReport, Source } from './report.ts';
 import { Simulation } from './simulation.ts';
+import type { Storages } from './storages.ts';
 
 export interface SimulateOptions {
-  /** With its namespace, or without when only one namespace has it. */
-  readonly function: string;
+  /** With its namespace, or without when only one namespace has it. The default is `main`. */
+  readonly function?: string;
   readonly input: Json;
   readonly now: number;
   readonly seed: number;
+  /** Starts the repeating events. Then there need be no `main`. */
+  readonly activate?: boolean;
+  /** Runs the clock at least this many seconds. */
+  readonly advance?: number;
+  readonly pins?: Pins;
+  readonly storages?: Storages;
   readonly trace?: boolean;
   /** Gets the console's lines as they come, in place of the report. The run waits for it. */
   readonly onLines?: (lines: readonly ReportedLine[]) => Promise<void>;
-  readonly limits?: { readonly run?: Limits; readonly trace?: TraceLimits; readonly console?: ConsoleLimits };
+  readonly limits?: {
+    readonly run?: Limits;
+    readonly trace?: TraceLimits;
+    readonly console?: ConsoleLimits;
+    readonly background?: BackgroundSettings;
+  };
 }
 
 /** Checks blueprints, runs one function of theirs to its end, and reports on it. */
 export async function simulate(sources: readonly Source[], options: SimulateOptions): Promise<RunReport> {
-  const { now, seed, onLines, limits } = options;
+  const { now, seed, storages, onLines, limits } = options;
   const blueprints = sources.map(({ blueprint }) => blueprint);
-  const { plan, problems: found } = prepare(blueprints, library);
+  const { plan, problems: found } = prepare(blueprints, library, options.pins);
   const problems = reportProblems(found, sources);
   if (!plan) return invalidReport(problems);
 
-  let entry: Entry, inputs: JsonArray;
+  let entry: Entry | undefined, inputs: JsonArray;
   try {
-    entry = findEntry(plan, sources, options.function);
-    inputs = readInputs(entry, options.input);
+    const isOptional = options.activate === true && options.function === undefined;
+    entry = findEntry(plan, sources, options.function ?? 'main', isOptional);
+    if (!entry && !deepEqual(options.input, {}))
+      throw new InputError('There is an input, but no function "main" to take it.');
+    inputs = entry ? readInputs(entry, options.input) : [];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return invalidReport([
@@ -48,25 +65,37 @@ export async function simulate(sources: readonly Source[], options: SimulateOpti
   const trace = options.trace ? new Trace(plan.nodes, limits?.trace) : undefined;
   const kept = new KeptConsole((line) => reportLine(line, sources), limits?.console);
   const unsent: ReportedLine[] = [];
-  const run = await new Simulation(plan, {
+  const notices = new KeptNotices();
+  const simulation = new Simulation(plan, {
     now,
     seed,
+    storages,
+    settings: limits?.background,
+    onNotice: (notice) => notices.add(notice),
     trace,
     limits: limits?.run,
     onLog: (line) => (onLines ? unsent.push(reportLine(line, sources)) : kept.add(line)),
     pace: () => (unsent.length > 0 ? onLines!(unsent.splice(0)) : undefined),
-  }).call(entry, inputs);
+  });
+  const until = now + Math.round((options.advance ?? 0) * 1000);
+  if (options.activate) await simulation.activate();
+  const run = await (entry ? simulation.call(entry, inputs, until) : simulation.advance(until));
 
-  const outcome = reportRun(run, trace, sources);
+  const outcome = reportRun(run ?? undefined, trace, sources);
   return {
     ...outcome,
     problems,
-    notices: [...kept.notices, ...outcome.notices],
+    notices: [...notices.asText(), ...stillWaiting(simulation), ...kept.notices, ...outcome.notices],
     console: kept.lines,
   };
 }
 
-function findEntry({ functions }: Plan, sources: readonly Source[], name: string): Entry {
+function findEntry(
+  { functions }: Plan,
+  sources: readonly Source[],
+  name: string,
+  isOptional: boolean,
+): Entry | undefined {
   const exact = functions.get(name);
   if (exact) return exact;
   const all = [...functions.values()];
@@ -75,6 +104,7 @@ function findEntry({ functions }: Plan, sources: readonly Source[], name: string
   );
   if (matches.length === 1) return matches[0]!;
   if (matches.length > 1) throw new InputError(`Several functions are named "${name}". ${offer(matches)}`);
+  if (isOptional) return undefined;
   throw new InputError(`There is no function "${name}". ${offer(all)}`);
 }
 

@@ -1,12 +1,17 @@
-import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
-import { mersenne } from 'pure-rand/generator/mersenne';
+import { LATEST_INSTANT } from '../blueprint/dates.ts';
 import type { Json, JsonArray } from '../blueprint/json.ts';
 import { DEFAULT_LIMITS, type Host, type Limits, type LogLevel } from '../engine/host.ts';
 import type { Node } from '../engine/node.ts';
 import type { Entry, Plan } from '../engine/prepare.ts';
-import { Run } from '../engine/run.ts';
+import type { Run } from '../engine/run.ts';
+import type { Services } from '../engine/services.ts';
 import { NO_STEP, type Trace } from '../engine/trace.ts';
+import type { Driver, Job, Notice } from '../runtime/job.ts';
+import { Runtime } from '../runtime/runtime.ts';
+import { DEFAULT_SETTINGS, type BackgroundSettings } from '../runtime/settings.ts';
 import { VirtualClock } from './clock.ts';
+import { MemoryStores } from './memory-stores.ts';
+import { loadStorages, seededRandom, type Storages } from './storages.ts';
 
 const STEPS_PER_SLICE = 500;
 
@@ -23,74 +28,140 @@ export interface LogLine {
 export interface SimulationOptions {
   readonly now: number;
   readonly seed: number;
-  readonly onLog: (line: LogLine) => void;
+  /** What the storages hold at the start. */
+  readonly storages?: Storages;
   readonly trace?: Trace;
   readonly limits?: Limits;
+  readonly settings?: BackgroundSettings;
+  readonly onLog: (line: LogLine) => void;
+  readonly onNotice?: (notice: Notice) => void;
+  readonly onJob?: (job: Job) => void;
   /** Called between slices of work. Everything, the clock too, stands still until a promise that it returns settles. */
   readonly pace?: () => Promise<void> | undefined;
 }
 
-/** A Host with a virtual clock and seeded randomness, and the loop that drives a run on it. */
-export class Simulation implements Host {
+/** A Host with a virtual clock, seeded randomness and stores in memory, and the loop that drives runs on it. */
+export class Simulation implements Host, Driver {
   readonly limits: Limits;
-  private readonly clock: VirtualClock;
-  private readonly generator: ReturnType<typeof mersenne>;
-  private current: Run | undefined;
+  readonly clock: VirtualClock;
+  readonly stores = new MemoryStores();
+  readonly runtime: Runtime;
+  readonly services: Services;
+  readonly random: () => number;
+  /** The jobs that may have something to do. The first goes on until it has not. */
+  private readonly attended = new Set<Job>();
+  private isStopping = false;
   private onWake: (() => void) | undefined;
 
   constructor(
     private readonly plan: Plan,
     private readonly options: SimulationOptions,
   ) {
-    this.limits = options.limits ?? DEFAULT_LIMITS;
-    this.clock = new VirtualClock(options.now);
-    this.generator = mersenne(options.seed);
+    const {
+      now,
+      seed,
+      storages,
+      limits = DEFAULT_LIMITS,
+      settings = DEFAULT_SETTINGS,
+      trace,
+      onNotice,
+      onJob,
+    } = options;
+    this.limits = limits;
+    this.clock = new VirtualClock(now);
+    this.random = seededRandom(seed).random;
+    if (storages) loadStorages(this.stores.documents, storages, now);
+    this.runtime = new Runtime({
+      plan,
+      host: this,
+      driver: this,
+      stores: this.stores,
+      settings,
+      trace,
+      onNotice,
+      onJob,
+    });
+    this.services = this.runtime.services;
   }
 
-  /** Runs a function to its end. `inputs` come from `readInputs`. */
-  async call(entry: Entry, inputs: JsonArray): Promise<Run> {
-    const run = (this.current = new Run(this.plan, entry, inputs, this, this.options.trace));
-    while (run.status === 'running') {
-      if (run.canAdvance) run.advance(STEPS_PER_SLICE);
-      else {
-        const woken = new Promise<void>((resolve) => (this.onWake = resolve));
-        // A call that waits for anything but the clock is still working, so time must not pass.
-        if (run.waiting === this.clock.sleepers) this.clock.jump();
-        await woken;
+  /** Queues the first firing of repeating events: by default, of all. */
+  async activate(entries: Iterable<Entry> = this.plan.events.values()): Promise<void> {
+    for (const entry of entries)
+      if (entry.node.shape.event?.kind === 'repeat') await this.runtime.activate(entry);
+  }
+
+  /**
+   * Runs a function or event to its end, and the clock to then or to `until`, whichever is later,
+   * with all background work that is due by then. `inputs` come from `readInputs`.
+   */
+  async call(entry: Entry, inputs: JsonArray, until = this.clock.now): Promise<Run> {
+    const { run } = this.runtime.start(entry, inputs);
+    await this.drive(() => (run.status === 'running' ? Infinity : until));
+    return run;
+  }
+
+  /** Runs the clock to a time, with all background work that is due by then. */
+  advance(until: number): Promise<void> {
+    return this.drive(() => until);
+  }
+
+  /** When something next happens, or Infinity. An item that is due already waits for a run to end, not for the clock. */
+  async nextDue(): Promise<number> {
+    const item = await this.stores.queue.nextDue();
+    return Math.min(this.clock.nextDue(), item > this.clock.now ? item : Infinity);
+  }
+
+  /** Ends every run as cancelled, and halts the clock where it is. Items that have not started stay in the queue. */
+  stop(): void {
+    this.isStopping = true;
+    for (const job of this.runtime.jobs.values()) job.stop('The simulation was stopped.');
+  }
+
+  private async drive(horizon: () => number): Promise<void> {
+    const { clock, runtime, attended } = this;
+    this.isStopping = false;
+    for (;;) {
+      const job = attended.values().next().value;
+      if (job) {
+        const { run } = job;
+        // Every answer is awaited before anything else runs, so that their order never depends on real time.
+        if (run.status === 'running' && job.isBusy)
+          await new Promise<void>((resolve) => (this.onWake = resolve));
+        else if (run.canAdvance) run.advance(STEPS_PER_SLICE);
+        else if (attended.delete(job) && run.status !== 'running') await runtime.finish(job);
+      } else if (this.isStopping) {
+        return;
+      } else if (!clock.fireDue() && !(await runtime.startNext())) {
+        const [next, last] = [await this.nextDue(), Math.min(horizon(), LATEST_INSTANT)];
+        clock.now = Math.max(clock.now, Math.min(next, last));
+        if (next > last) return;
       }
       const pause = this.options.pace?.();
       if (pause) await pause;
     }
-    return run;
   }
 
-  /** Ends the run as cancelled. */
-  stop(): void {
-    this.current?.end('cancelled', null);
+  attend(job: Job): void {
+    this.attended.add(job);
     this.wake();
+  }
+
+  wake(): void {
+    this.onWake?.();
+    this.onWake = undefined;
   }
 
   now(): number {
     return this.clock.now;
   }
 
-  random(): number {
-    return uniformFloat64(this.generator);
-  }
-
-  sleep(milliseconds: number): Promise<void> {
-    const slept = this.clock.sleep(milliseconds);
-    this.wake();
-    return slept;
+  sleep(milliseconds: number, run: Run): Promise<void> {
+    return this.runtime.jobOf(run).park(this.clock.now + milliseconds).over;
   }
 
   log(level: LogLevel, message: Json, node: Node): void {
     const { trace, onLog } = this.options;
     // The block's step is recorded right after its function returns.
     onLog({ level, message, node, time: this.now(), step: trace?.hasRoom ? trace.length : NO_STEP });
-  }
-
-  wake(): void {
-    this.onWake?.();
   }
 }

@@ -1,5 +1,5 @@
 import type { Json } from '../../blueprint/json.ts';
-import { InputError, parseJson } from '../../blueprint/parse-json.ts';
+import { InputError, parseJson, stringifyJson } from '../../blueprint/parse-json.ts';
 import type { Pin } from '../../engine/pins.ts';
 
 const LONGEST_INLINE = 500;
@@ -26,7 +26,7 @@ export function fieldText({ type }: Pin, value: Json | undefined): string {
   if (value === undefined) return '';
   const needsQuotes =
     type === 'any' && typeof value === 'string' && (value === '' || readAny(value) !== value);
-  return typeof value === 'string' && !needsQuotes ? value : JSON.stringify(value);
+  return typeof value === 'string' && !needsQuotes ? value : stringifyJson(value);
 }
 
 /** An undefined value leaves the pin to its default. */

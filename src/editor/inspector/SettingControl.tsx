@@ -43,6 +43,14 @@ export function SettingControl({
       {kind === 'name' && (
         <CommitField aria-label={label} value={text} faultOf={functionNameFault} onCommit={onChange} />
       )}
+      {kind === 'text' && (
+        <CommitField
+          aria-label={label}
+          value={text}
+          faultOf={(typed) => (typed ? undefined : 'It must not be empty.')}
+          onCommit={onChange}
+        />
+      )}
       {kind === 'variable' && <VariableField setting={setting} value={text} onChange={onChange} />}
       {kind === 'count' && <CountField setting={setting} value={value as number} onChange={onChange} />}
       {kind === 'function' && <FunctionSelect aria-label={label} value={text} onChoose={onChange} />}

@@ -1,6 +1,12 @@
 import { toast } from 'sonner';
 import type { Blueprint } from '../../blueprint/document.ts';
-import { checkFileSize, FILE_SUFFIX, readBlueprint, writeBlueprint } from '../../blueprint/file.ts';
+import {
+  checkFileSize,
+  decodeFile,
+  FILE_SUFFIX,
+  readBlueprint,
+  writeBlueprint,
+} from '../../blueprint/file.ts';
 import { messageOf } from '../../engine/evaluate.ts';
 import { isBackup } from '../backup/recognise.ts';
 import { placeUnplaced } from '../editing/arrange.ts';
@@ -37,7 +43,10 @@ export async function importFiles(files: readonly File[]): Promise<void> {
         return await (await import('../backup/actions.tsx')).importBackup(file);
       }
       checkFileSize(file.size);
-      read.push({ name: file.name, blueprint: readBlueprint(await file.text()) });
+      read.push({
+        name: file.name,
+        blueprint: readBlueprint(decodeFile(new Uint8Array(await file.arrayBuffer()))),
+      });
     } catch (error) {
       faults.push({ name: file.name, message: messageOf(error) });
     }

@@ -1,0 +1,73 @@
+import { useEffect } from 'react';
+import { toast } from 'sonner';
+import { create } from 'zustand';
+import type { Json } from '../../blueprint/json.ts';
+import { messageOf } from '../../engine/evaluate.ts';
+import type { PinnedOutputs } from '../../engine/pinned.ts';
+import type { Storages } from '../../simulator/storages.ts';
+import { workspace } from './current.ts';
+
+/** Data that lives beside each blueprint and outside its log, so that deleting it really does. */
+export interface Attachment<T> {
+  get(blueprintId: string): Promise<T>;
+  /** The empty value until it has loaded. */
+  use(blueprintId: string): T;
+  /** `change` gets what is stored at that moment, so that two tabs do not overwrite each other. */
+  update(blueprintId: string, change: (value: T) => T): Promise<void>;
+}
+
+export function defineAttachment<T extends Json>(name: string, empty: T): Attachment<T> {
+  const useKnown = create<ReadonlyMap<string, T>>(() => new Map());
+  /** The blueprints whose value the browser's storage did not take. */
+  const unsaved = new Set<string>();
+  const remember = (id: string, value: T): void =>
+    useKnown.setState((known) => new Map(known).set(id, value), true);
+  const known = (id: string): T => useKnown.getState().get(id) ?? empty;
+  const load = async (id: string): Promise<void> => {
+    const stored = await workspace.database
+      .then((database) => database.get('attachments', [id, name]))
+      .catch(() => undefined);
+    if (!unsaved.has(id)) remember(id, (stored as T | undefined) ?? empty);
+  };
+  const get = async (id: string): Promise<T> => {
+    if (!useKnown.getState().has(id)) await load(id);
+    return known(id);
+  };
+  const otherTabs = new BroadcastChannel(`cyanotype ${name}`);
+  otherTabs.addEventListener('message', ({ data }: MessageEvent<string>) => void load(data));
+
+  return {
+    get,
+    use: function useAttachment(id) {
+      useEffect(() => void get(id), [id]);
+      return useKnown((values) => values.get(id) ?? empty);
+    },
+    async update(id, change) {
+      try {
+        const { store, done } = (await workspace.database).transaction('attachments', 'readwrite', {
+          durability: 'strict',
+        });
+        const write = async (): Promise<T> => {
+          const stored = ((await store.get([id, name])) as T | undefined) ?? empty;
+          const next = change(unsaved.has(id) ? known(id) : stored);
+          await store.put(next, [id, name]);
+          return next;
+        };
+        const [value] = await Promise.all([write(), done]);
+        unsaved.delete(id);
+        remember(id, value);
+        otherTabs.postMessage(id);
+      } catch (error) {
+        remember(id, change(await get(id)));
+        unsaved.add(id);
+        toast.error(`The ${name} are not saved, and last only until this tab closes.`, {
+          id: name,
+          description: messageOf(error),
+        });
+      }
+    },
+  };
+}
+
+export const sampleData = defineAttachment<Storages>('sample documents', {});
+export const pinnedOutputs = defineAttachment<PinnedOutputs>('pinned outputs', {});

@@ -1,0 +1,36 @@
+import { own, type JsonObject } from '../blueprint/json.ts';
+import { PIN_TYPES, refusal } from '../blueprint/pin-types.ts';
+import type { Resolved } from './resolve.ts';
+import type { Shape } from './shape.ts';
+
+/** By block id, the outputs that a simulation uses in place of running that block. They are no part of a blueprint. */
+export type PinnedOutputs = Readonly<Record<string, JsonObject>>;
+
+export function canBePinned({ kind, outputs }: Shape): boolean {
+  return (kind === 'data' || kind === 'action' || kind === 'calls') && outputs.length > 0;
+}
+
+/** The block as one that reads nothing, does nothing, and gives these outputs. */
+export function pinned(resolved: Resolved, given: JsonObject): Resolved {
+  const { shape } = resolved;
+  if (!canBePinned(shape)) return resolved;
+  const faults = [...resolved.faults];
+  const mayBeEmpty = shape.kind !== 'data' || shape.outputs.length > 1;
+  const values = shape.outputs.map(({ id, label, type }) => {
+    const value = own(given, id) ?? null;
+    const spelled = value === null && mayBeEmpty ? null : PIN_TYPES[type].spell(value);
+    if (spelled === undefined) faults.push(`${refusal(`The pinned output ${label}`, type, value)} Unpin it.`);
+    return spelled ?? null;
+  });
+  return {
+    ...resolved,
+    faults,
+    shape: {
+      kind: shape.kind === 'data' ? 'data' : 'action',
+      inputs: shape.inputs.map((pin) => ({ ...pin, lazy: true, optional: true })),
+      outputs: shape.outputs,
+      flowOutputs: shape.flowOutputs,
+      run: () => (values.length === 1 ? values[0] : values),
+    },
+  };
+}

@@ -1,0 +1,206 @@
+import { own, type JsonArray, type JsonObject } from '../blueprint/json.ts';
+import { formatCount } from '../blueprint/limits.ts';
+import type { Host } from '../engine/host.ts';
+import type { Entry, Plan } from '../engine/prepare.ts';
+import { Run } from '../engine/run.ts';
+import type { Services } from '../engine/services.ts';
+import { NO_STEP, type Trace } from '../engine/trace.ts';
+import { uuid } from '../engine/uuid.ts';
+import { Documents } from './documents.ts';
+import { Job, nameOfEntry, type Driver, type Notice } from './job.ts';
+import { Locks } from './locks.ts';
+import { dateReader, firstFiring, nextFiring, type Verdict } from './repeating.ts';
+import type { BackgroundSettings } from './settings.ts';
+import type { Chain, Item, Stores } from './stores.ts';
+
+const TRAIL_LENGTH = 4;
+
+export interface RuntimeOptions {
+  readonly plan: Plan;
+  readonly host: Host;
+  readonly driver: Driver;
+  readonly stores: Stores;
+  readonly settings: BackgroundSettings;
+  readonly trace?: Trace;
+  readonly onNotice?: (notice: Notice) => void;
+  /** Called when a job starts. It goes on changing until it has `ended`. */
+  readonly onJob?: (job: Job) => void;
+}
+
+/**
+ * The rules of background work, over any stores. Like a run, it does nothing by itself:
+ * its driver starts what is due, advances the jobs, and hands back those that have ended.
+ */
+export class Runtime {
+  readonly services: Services;
+  /** Those that have started and not been finished. */
+  readonly jobs = new Map<Run, Job>();
+  private readonly locks: Locks;
+  private started = 0;
+
+  constructor(private readonly options: RuntimeOptions) {
+    const { plan, host, driver, stores, settings } = options;
+    this.locks = new Locks(stores.locks, driver.clock, (run) => this.jobOf(run));
+    this.services = {
+      locks: this.locks,
+      documents: new Documents(stores.documents, {
+        host,
+        events: plan.events.values(),
+        searchResults: settings.searchResults,
+        eventItem: async (run, entry, inputs, lane) => ({
+          ...(await this.itemFrom(run, 'event', entry, inputs, host.now())),
+          lane,
+        }),
+      }),
+      cache: {
+        get: (key) => stores.cache.get(key, host.now()),
+        set: (key, value, milliseconds) => stores.cache.set(key, value, host.now() + milliseconds),
+        remove: (key) => stores.cache.remove(key),
+      },
+      enqueue: async (run, name, inputs, due) => {
+        const item = await this.itemFrom(run, 'queued', plan.functions.get(name)!, inputs, due);
+        await stores.queue.add(item);
+        return item.guid;
+      },
+    };
+  }
+
+  jobOf(run: Run): Job {
+    return this.jobs.get(run)!;
+  }
+
+  entryOf({ kind, target }: Item): Entry {
+    return this.options.plan[kind === 'queued' ? 'functions' : 'events'].get(target)!;
+  }
+
+  start(entry: Entry, inputs: JsonArray, item?: Item): Job {
+    const { plan, host, trace, driver, onJob } = this.options;
+    const run = new Run(plan, entry, inputs, host, trace);
+    const step = trace?.hasRoom ? trace.length : NO_STEP;
+    const job = new Job(String(++this.started), entry, run, item, step, driver);
+    this.jobs.set(run, job);
+    onJob?.(job);
+    // Only the trigger, so that its step is the one that the job names.
+    run.advance(1);
+    driver.attend(job);
+    return job;
+  }
+
+  /** Starts the next item that is due and has room, if there is one. */
+  async startNext(): Promise<Job | undefined> {
+    const { host, stores, settings } = this.options;
+    const item = await stores.queue.claim(host.now(), settings.concurrency);
+    if (!item) return undefined;
+    const entry = this.entryOf(item);
+    const job = this.start(
+      entry,
+      entry.inputs.map(({ id }) => own(item.inputs, id) ?? null),
+      item,
+    );
+    if (item.lane === undefined) {
+      const reason = `It passed the execution time of ${formatCount(settings.executionTime / 1000)} seconds.`;
+      job.stopAt(host.now() + settings.executionTime + 1, reason);
+    }
+    if (item.kind === 'firing') {
+      await this.schedule(
+        entry,
+        nextFiring(dateReader(this.options, entry, job.step), item.due, host.now(), settings.lowestQueueTime),
+        job,
+      );
+    }
+    return job;
+  }
+
+  /** Call for each job whose run has ended, however it did. */
+  async finish(job: Job): Promise<void> {
+    const { run, item, entry, stopReason } = job;
+    job.close();
+    await this.locks.releaseAll(job);
+    this.jobs.delete(run);
+    if (!item) return;
+    await this.options.stores.queue.finish(item);
+    const subject = `A background run of ${nameOfEntry(entry)}`;
+    if (run.error)
+      this.notify(
+        'run failed',
+        run.error.node,
+        `${subject} failed at ${run.error.node.label}: ${run.error.message}`,
+      );
+    else if (stopReason) this.notify('run stopped', entry.node, `${subject} was stopped. ${stopReason}`);
+  }
+
+  /** Queues the first firing of a repeating event. */
+  async activate(entry: Entry): Promise<void> {
+    await this.schedule(
+      entry,
+      firstFiring(dateReader(this.options, entry, NO_STEP), this.options.host.now()),
+    );
+  }
+
+  private async schedule(entry: Entry, verdict: Verdict, by?: Job): Promise<void> {
+    const { host, stores } = this.options;
+    if ('reason' in verdict)
+      return this.notify(
+        'schedule cancelled',
+        entry.node,
+        `${nameOfEntry(entry)} is cancelled. ${verdict.reason}`,
+      );
+    await stores.queue.add({
+      guid: uuid(host),
+      kind: 'firing',
+      target: entry.name,
+      inputs: {},
+      due: verdict.due,
+      added: host.now(),
+      startedBy: by?.id,
+    });
+  }
+
+  private async itemFrom(
+    run: Run,
+    kind: Item['kind'],
+    entry: Entry,
+    inputs: JsonObject,
+    due: number,
+  ): Promise<Item> {
+    const { host } = this.options;
+    const [job, added] = [this.jobOf(run), host.now()];
+    const chain = due > added ? undefined : await this.chainFrom(job, entry);
+    return { guid: uuid(host), kind, target: entry.name, inputs, due, added, startedBy: job.id, chain };
+  }
+
+  /** Throws when the runs that start one another at once have passed a limit. */
+  private async chainFrom(job: Job, next: Entry): Promise<Chain> {
+    const { stores, settings } = this.options;
+    // A run that has waited for a while is a delay in the chain, like an item that is due later.
+    const hasWaited = job.waits.some(
+      ({ lock, from, until = from }) => lock === undefined && until - from >= settings.lowestQueueTime,
+    );
+    const before = (hasWaited ? undefined : job.item?.chain) ?? {
+      origin: job.id,
+      length: 1,
+      trail: [nameOfEntry(job.entry)],
+    };
+    const chain = {
+      origin: before.origin,
+      length: before.length + 1,
+      trail: [...before.trail, nameOfEntry(next)].slice(-TRAIL_LENGTH),
+    };
+    const trail = `${chain.length > TRAIL_LENGTH ? '… → ' : ''}${chain.trail.join(' → ')}`;
+    if (chain.length > settings.chainLength) {
+      throw new Error(
+        `A chain of runs, each started at once by the one before, passed the limit of ${formatCount(settings.chainLength)}: ${trail}.`,
+      );
+    }
+    if ((await stores.queue.countFrom(chain.origin)) >= settings.runsPerOrigin) {
+      throw new Error(
+        `One run has led at once to the limit of ${formatCount(settings.runsPerOrigin)} others: ${trail}.`,
+      );
+    }
+    return chain;
+  }
+
+  private notify(kind: Notice['kind'], node: Notice['node'], message: string): void {
+    this.options.onNotice?.({ kind, node, message, time: this.options.host.now() });
+  }
+}

@@ -1,0 +1,45 @@
+import type { JsonObject } from '../blueprint/json.ts';
+import { InputError } from '../blueprint/parse-json.ts';
+import { readInputs } from '../engine/inputs.ts';
+import type { Entry, Pins, Plan } from '../engine/prepare.ts';
+import type { Run } from '../engine/run.ts';
+import type { Simulation } from './simulation.ts';
+import type { Storages } from './storages.ts';
+
+/** Everything besides the blueprints that decides what a simulation does. */
+export interface Scenario {
+  /** The id of a trigger in the first blueprint. A repeating event is activated, and any other is called. */
+  readonly trigger: string;
+  readonly inputs: JsonObject;
+  readonly now: number;
+  readonly seed: number;
+  /** Activates every repeating event. */
+  readonly activate?: boolean;
+  /** Runs the clock at least this many seconds. */
+  readonly advance?: number;
+  readonly storages?: Storages;
+  readonly pins?: Pins;
+}
+
+export function entryAt({ functions, events }: Plan, trigger: string): Entry {
+  const entry = [...functions.values(), ...events.values()].find(
+    ({ blueprint, block }) => blueprint === 0 && block === trigger,
+  );
+  if (!entry) throw new InputError(`There is no trigger at the block "${trigger}".`);
+  return entry;
+}
+
+/** Plays a scenario on a simulation that was made from it. Gives the run that it called, if it called one. */
+export async function playScenario(
+  simulation: Simulation,
+  plan: Plan,
+  scenario: Scenario,
+): Promise<Run | undefined> {
+  const entry = entryAt(plan, scenario.trigger);
+  const inputs = readInputs(entry, scenario.inputs);
+  const until = scenario.now + Math.round((scenario.advance ?? 0) * 1000);
+  await simulation.activate(scenario.activate ? undefined : [entry]);
+  if (entry.node.shape.event?.kind !== 'repeat') return simulation.call(entry, inputs, until);
+  await simulation.advance(until);
+  return undefined;
+}
