@@ -54,7 +54,15 @@ export class Logging extends Editor {
     return new Logging(page);
   }
 
+  // Chromium draws a tab that is behind another once a second, so these come to the front as a person's would.
+
+  override async option(name: string): Promise<void> {
+    await this.page.bringToFront();
+    await super.option(name);
+  }
+
   async type(field: Locator, text: string): Promise<void> {
+    await this.page.bringToFront();
     await field.click();
     await this.page.keyboard.press('ControlOrMeta+A');
     await this.page.keyboard.type(text);
@@ -88,6 +96,7 @@ export class Logging extends Editor {
   }
 
   async moveToBin(name: string): Promise<void> {
+    await this.page.bringToFront();
     await this.button(`Actions for ${name}`).click();
     await this.page.getByRole('menuitem', { name: 'Move to the bin' }).click();
     await expect(this.list.filter({ hasText: name })).toBeHidden();

@@ -25,14 +25,18 @@ export async function listBin(workspace: Workspace): Promise<Binned[]> {
 
 /** Erases blueprints with all that belongs to them. One that another tab has taken out of the bin meanwhile is spared. */
 export async function deleteForGood(workspace: Workspace, ids: readonly string[]): Promise<void> {
-  await transact(await workspace.database, 'readwrite', async (transaction) => {
+  const database = await workspace.database;
+  const deleted: string[] = [];
+  await transact(database, 'readwrite', async (transaction) => {
     for (const id of ids) {
       if (!(await transaction.objectStore('blueprints').get(id))?.binned) continue;
       for (const name of ['blueprints', 'snapshots'] as const) await transaction.objectStore(name).delete(id);
       for (const name of ['edits', 'points', 'attachments'] as const)
         await transaction.objectStore(name).delete(keysOfBlueprint(id));
-      await transaction.objectStore('deleted').put(Date.now(), id);
+      deleted.push(id);
     }
   });
+  // Apart, because a full storage refuses any transaction that adds. Without its mark, a frozen tab may save one again.
+  await Promise.allSettled(deleted.map((id) => database.put('deleted', Date.now(), id)));
   await workspace.changedStorage();
 }

@@ -38,7 +38,8 @@ export function showDiff(host: HTMLElement, before: Json | undefined, after: Jso
   const compared = view.createViewModel(models);
   view.setModel(compared);
   // Given at creation, the labels are lost.
-  view.updateOptions({ originalAriaLabel: 'Before', modifiedAriaLabel: 'After' });
+  view.getOriginalEditor().updateOptions({ ariaLabel: 'Before' });
+  view.getModifiedEditor().updateOptions({ ariaLabel: 'After' });
   view.revealFirstDiff();
   return () => {
     view.setModel(null);
