@@ -1,19 +1,14 @@
 // What the page and the simulation worker say to each other. All of it is plain data of bounded size.
 import type { Blueprint } from '../blueprint/document.ts';
-import type { JsonObject } from '../blueprint/json.ts';
 import type { DataType } from '../blueprint/pin-types.ts';
 import type { Group } from '../engine/definition.ts';
 import type { LogLevel } from '../engine/host.ts';
 import type { Node } from '../engine/node.ts';
 import type { RunError } from '../engine/run.ts';
+import type { Scenario } from './scenario.ts';
 
-export interface RunRequest {
+export interface RunRequest extends Scenario {
   readonly blueprints: readonly Blueprint[];
-  /** The id of a trigger in the first blueprint. */
-  readonly trigger: string;
-  readonly inputs: JsonObject;
-  readonly now: number;
-  readonly seed: number;
 }
 
 /** A node of the plan. It is sent once, before anything that names its `index`. */
@@ -88,7 +83,9 @@ export interface Batch {
   readonly milliseconds: number;
   readonly traceNotices: readonly string[];
   readonly consoleNotices: readonly string[];
-  /** In the last batch. */
+  /** Where the virtual clock stands. */
+  readonly now: number;
+  /** In the last batch of each piece of work. It is that of the latest call, if there was one. */
   readonly outcome?: Outcome;
 }
 

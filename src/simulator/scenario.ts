@@ -8,8 +8,11 @@ import type { Storages } from './storages.ts';
 
 /** Everything besides the blueprints that decides what a simulation does. */
 export interface Scenario {
-  /** The id of a trigger in the first blueprint. A repeating event is activated, and any other is called. */
-  readonly trigger: string;
+  /**
+   * The id of a trigger in the first blueprint. A repeating event is activated, and any other is called.
+   * With none, only the clock runs.
+   */
+  readonly trigger?: string;
   readonly inputs: JsonObject;
   readonly now: number;
   readonly seed: number;
@@ -35,11 +38,11 @@ export async function playScenario(
   plan: Plan,
   scenario: Scenario,
 ): Promise<Run | undefined> {
-  const entry = entryAt(plan, scenario.trigger);
-  const inputs = readInputs(entry, scenario.inputs);
+  const entry = scenario.trigger === undefined ? undefined : entryAt(plan, scenario.trigger);
+  const inputs = entry ? readInputs(entry, scenario.inputs) : [];
   const until = scenario.now + Math.round((scenario.advance ?? 0) * 1000);
-  await simulation.activate(scenario.activate ? undefined : [entry]);
-  if (entry.node.shape.event?.kind !== 'repeat') return simulation.call(entry, inputs, until);
+  await simulation.activate(scenario.activate ? undefined : entry ? [entry] : []);
+  if (entry && entry.node.shape.event?.kind !== 'repeat') return simulation.call(entry, inputs, until);
   await simulation.advance(until);
   return undefined;
 }

@@ -1,9 +1,10 @@
 import { transfer } from 'comlink';
 import { library } from '../blocks/index.ts';
+import type { JsonObject } from '../blueprint/json.ts';
 import { loadBlocks } from '../engine/definition.ts';
 import { readInputs } from '../engine/inputs.ts';
 import type { Node } from '../engine/node.ts';
-import { prepare } from '../engine/prepare.ts';
+import { prepare, type Plan } from '../engine/prepare.ts';
 import { Omitted, type Kept } from '../engine/retention.ts';
 import type { Run, RunError } from '../engine/run.ts';
 import { NO_STEP, Trace, TRACE_LIMITS, UNFINISHED, type TraceLimits } from '../engine/trace.ts';
@@ -14,6 +15,7 @@ import type { ValuePage, ValuePath, ValueRef } from './messages.ts';
 import { createPacer, type Breathe } from './pacer.ts';
 import { pathAround, PathFinder } from './path.ts';
 import { traceNotices } from './report.ts';
+import { playScenario } from './scenario.ts';
 import { createMatcher } from './search.ts';
 import { Simulation, type LogLine } from './simulation.ts';
 import { blobOf, messagePreview, pageOf, partOf, previewOf } from './value-pages.ts';
@@ -29,14 +31,19 @@ const STEPS_PER_SEARCH_SLICE = 256;
 
 /** One simulation as the page sees it. The trace and its values stay here, and the page asks for what it shows. */
 export class Session {
+  private plan: Plan | undefined;
   private nodes: readonly Node[] = [];
   private trace = new Trace([]);
   private finder = new PathFinder([], this.trace);
   private readonly console: KeptConsole<LogLine>;
   private simulation: Simulation | undefined;
-  private startedAt = 0;
+  private pace: () => Promise<void> | undefined = () => undefined;
+  /** Real milliseconds, without those between one piece of work and the next. */
+  private worked = 0;
+  private workingSince: number | undefined;
   private isStopped = false;
-  private ended: { run: Run; at: number } | undefined;
+  /** The latest run that was called directly, once it has ended. */
+  private called: Run | undefined;
   private crash: { error: unknown } | undefined;
   private searches = 0;
   private sentSteps = 0;
@@ -52,20 +59,48 @@ export class Session {
   }
 
   /** Gives the first batch as soon as there is one, while the run goes on. Throws when nothing can run. */
-  async start({ blueprints, trigger, inputs, now, seed }: RunRequest): Promise<Batch> {
-    const { plan, problems } = prepare(blueprints, library);
+  async start({ blueprints, ...scenario }: RunRequest): Promise<Batch> {
+    const { plan, problems } = prepare(blueprints, library, scenario.pins);
     if (!plan) throw new Error(problems[0]!.message);
-    const entry = [...plan.functions.values()].find(
-      (found) => found.blueprint === 0 && found.block === trigger,
-    );
-    if (!entry) throw new Error(`There is no function at the block "${trigger}".`);
-    const values = readInputs(entry, inputs);
     await loadBlocks(blueprints, library);
 
+    this.plan = plan;
     this.nodes = plan.nodes;
     this.trace = new Trace(plan.nodes, this.limits.trace);
     this.finder = new PathFinder(plan.nodes, this.trace);
-    this.startedAt = performance.now();
+    const { now, seed, storages } = scenario;
+    this.simulation = new Simulation(plan, {
+      now,
+      seed,
+      storages,
+      trace: this.trace,
+      onLog: (line) => this.console.add(line),
+      pace: () => this.pace(),
+    });
+    return this.work((simulation) => playScenario(simulation, plan, scenario));
+  }
+
+  /** Runs the clock on to a time, with all that is due by then. */
+  advance(until: number): Promise<Batch> {
+    this.isStopped = false;
+    return this.work((simulation) => simulation.advance(until));
+  }
+
+  /** Calls a function, by its full name, in the world as it is now. Throws when the name or an input is refused. */
+  async call(name: string, inputs: JsonObject): Promise<Batch> {
+    const entry = this.plan?.functions.get(name);
+    if (!entry) throw new Error(`There is no function "${name}".`);
+    const values = readInputs(entry, inputs);
+    this.isStopped = false;
+    return this.work((simulation) => simulation.call(entry, values));
+  }
+
+  /** Gives the first batch of one piece of work. The rest come from `take`, up to one with an outcome. */
+  private async work(task: (simulation: Simulation) => Promise<Run | void>): Promise<Batch> {
+    const { simulation } = this;
+    if (!simulation || this.workingSince !== undefined) throw new Error('The simulation is not at rest.');
+    const since = (this.workingSince = performance.now());
+    const enough = this.trace.length + FIRST_STEPS;
     await new Promise<void>((showFirstSteps) => {
       let hasPaused = false;
       const pause = (): Promise<void> => {
@@ -74,24 +109,27 @@ export class Session {
         return this.breathe();
       };
       const pacer = createPacer(pause);
-      const pace = () => (!hasPaused && this.trace.length >= FIRST_STEPS ? pause() : pacer());
-      const onLog = this.console.add.bind(this.console);
-      this.simulation = new Simulation(plan, { now, seed, trace: this.trace, onLog, pace });
-      void this.simulation
-        .call(entry, values)
+      this.pace = () => {
+        // Stop can come while block libraries load, or repeating events are activated.
+        if (this.isStopped) simulation.stop();
+        return !hasPaused && this.trace.length >= enough ? pause() : pacer();
+      };
+      void task(simulation)
         .then(
-          (run) => (this.ended = { run, at: performance.now() }),
+          (run) => (this.called = run ?? this.called),
           (error: unknown) => (this.crash = { error }),
         )
-        .finally(showFirstSteps);
-      // Stop can come while block libraries load.
-      if (this.isStopped) this.simulation.stop();
+        .finally(() => {
+          this.worked += performance.now() - since;
+          this.workingSince = undefined;
+          showFirstSteps();
+        });
     });
     return this.take();
   }
 
   stop(): void {
-    if (!this.ended) this.isStopped = true;
+    if (!this.simulation || this.workingSince !== undefined) this.isStopped = true;
     this.simulation?.stop();
   }
 
@@ -104,7 +142,7 @@ export class Session {
   /** What has happened since the last batch. The page asks once a frame, so it is never sent more than it can take. */
   take(): Batch {
     if (this.crash) throw this.crash.error;
-    const { trace, ended, sentSteps } = this;
+    const { trace, workingSince, sentSteps, simulation } = this;
     const newNodes: NodeInfo[] = [];
     const introduce = (node: Node): number => {
       if (!this.sentNodes.has(node.index)) newNodes.push(describeNode(node));
@@ -132,10 +170,11 @@ export class Session {
       path,
       lines,
       stepCount: trace.length + trace.dropped,
-      milliseconds: (ended?.at ?? performance.now()) - this.startedAt,
+      milliseconds: this.worked + (workingSince === undefined ? 0 : performance.now() - workingSince),
       traceNotices: traceNotices(trace),
       consoleNotices: this.console.notices,
-      outcome: ended && this.outcomeOf(ended.run, introduce),
+      now: simulation?.now() ?? 0,
+      outcome: simulation && workingSince === undefined ? this.outcomeOf(introduce) : undefined,
     };
     return transfer(batch, [steps.nodes.buffer, steps.parents.buffer, steps.durations.buffer]);
   }
@@ -188,7 +227,7 @@ export class Session {
   }
 
   private valueOf(ref: ValueRef): Kept {
-    if (ref.of === 'result') return this.ended?.run.result ?? null;
+    if (ref.of === 'result') return this.called?.result ?? null;
     if (ref.of === 'line') return this.console.lines[ref.line]?.message ?? null;
     return this.trace.read(ref.step)[ref.of].get(ref.pin) ?? null;
   }
@@ -204,10 +243,12 @@ export class Session {
     return finished;
   }
 
-  private outcomeOf({ status, result, error }: Run, introduce: (node: Node) => number): Outcome {
+  private outcomeOf(introduce: (node: Node) => number): Outcome {
+    const { status = 'completed', result = {}, error } = this.called ?? {};
     const time = this.simulation!.now();
     if (error) return { status: 'failed', time, failure: this.failureOf(error, introduce) };
-    if (status !== 'completed') return { status: this.isStopped ? 'stopped' : 'cancelled', time };
+    if (this.isStopped) return { status: 'stopped', time };
+    if (status !== 'completed') return { status: 'cancelled', time };
     return { status, time, result: Object.keys(result).length > 0 ? previewOf(result) : undefined };
   }
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ConsolePane } from '../console/ConsolePane.tsx';
-import { TracePane } from '../trace/TracePane.tsx';
 import { usePreferences } from '../workspace/preferences.ts';
+import { TabbedPane } from './TabbedPane.tsx';
 
 export function Dock(): ReactNode {
   const showTrace = usePreferences((preferences) => preferences.showTrace);
@@ -10,13 +10,13 @@ export function Dock(): ReactNode {
   return (
     <Group>
       {showTrace && (
-        <Panel id="trace" defaultSize="60%" minSize={340}>
-          <TracePane />
+        <Panel id="trace" defaultSize="62%" minSize={376}>
+          <TabbedPane />
         </Panel>
       )}
       {showTrace && showConsole && <Separator className="divider" aria-label="Resize the panes" />}
       {showConsole && (
-        <Panel id="console" defaultSize="40%" minSize={300}>
+        <Panel id="console" defaultSize="38%" minSize={300}>
           <ConsolePane />
         </Panel>
       )}

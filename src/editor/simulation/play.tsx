@@ -18,7 +18,7 @@ export function bareName({ name }: DeclaredFunction): string {
   return name.slice(name.lastIndexOf('.') + 1);
 }
 
-function functionAt(blueprintId: string, trigger: string): DeclaredFunction | undefined {
+function functionAt(blueprintId: string, trigger: string | undefined): DeclaredFunction | undefined {
   const blueprint = useCurrent.getState().blueprints.get(blueprintId);
   return blueprint && functionsOf(blueprint).find(({ block }) => block === trigger);
 }
@@ -97,7 +97,7 @@ export async function run(): Promise<void> {
     });
   if (stillFits && errorsOf(last.blueprintId).errors.length === 0)
     await startRun({ ...last, name: bareName(declared) });
-  else await play(last.blueprintId, last.trigger);
+  else await play(last.blueprintId, declared.block);
 }
 
 async function playLikeliest(): Promise<void> {

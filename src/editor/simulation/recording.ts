@@ -1,20 +1,18 @@
 import type { Remote } from 'comlink';
-import type { JsonObject } from '../../blueprint/json.ts';
 import type { Batch, ConsoleLine, NodeInfo, Path, StepDetails } from '../../simulator/messages.ts';
+import type { Scenario } from '../../simulator/scenario.ts';
 import type { Session } from '../../simulator/session.ts';
 import { StepTree } from '../trace/step-tree.ts';
 import type { Program } from '../workspace/program.ts';
 import type { Connection } from './connection.ts';
 
-/** All that it takes to repeat a run. */
-export interface Launch {
+/** All that it takes to repeat a run. Without `storages` or `pins`, it takes the sample data and pinned outputs of the moment. */
+export interface Launch extends Scenario {
   readonly blueprintId: string;
-  readonly trigger: string;
-  /** The function's, without its namespace. */
+  /** The trigger's, without its namespace. */
   readonly name: string;
-  readonly inputs: JsonObject;
-  readonly now: number;
-  readonly seed: number;
+  /** Where `storages` came from, such as "what the last run left". */
+  readonly storagesFrom?: string;
 }
 
 let recordings = 0;
@@ -27,6 +25,12 @@ export class Recording {
   lines: readonly ConsoleLine[] = [];
   /** Of the whole run. */
   path: Path | undefined;
+  /** Where the virtual clock stands. */
+  now: number;
+  /** The seconds from the start that the clock has been told to run. */
+  advance: number;
+  /** Something was done that a scenario cannot hold, such as a further call or an edit to a document. */
+  hasDiverged = false;
   private wanted: { steps: number[]; answer: Promise<StepDetails[] | undefined> } | undefined;
 
   constructor(
@@ -34,9 +38,20 @@ export class Recording {
     /** As it was when the run started. */
     readonly program: Program,
     private connection: Connection | undefined,
-  ) {}
+    /** The launch, with the storages and pins that it got. */
+    private readonly started: Scenario,
+  ) {
+    this.now = launch.now;
+    this.advance = launch.advance ?? 0;
+  }
 
-  add({ newNodes, steps, finished, path, lines }: Batch): void {
+  /** What reproduces all that has been played so far, unless it `hasDiverged`. */
+  scenario(): Scenario {
+    return { ...this.started, advance: this.advance };
+  }
+
+  add({ newNodes, steps, finished, path, lines, now }: Batch): void {
+    this.now = now;
     for (const node of newNodes) this.nodes.set(node.index, node);
     this.tree.append(steps);
     for (const [step, duration] of finished) this.tree.durations[step] = duration;

@@ -1,8 +1,13 @@
+import type { Remote } from 'comlink';
+import type { JsonObject } from '../../blueprint/json.ts';
 import { messageOf } from '../../engine/evaluate.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import type { Batch } from '../../simulator/messages.ts';
+import type { Scenario } from '../../simulator/scenario.ts';
+import type { Session } from '../../simulator/session.ts';
+import { pinnedOutputs, sampleData } from '../workspace/attachments.ts';
 import { useCurrent } from '../workspace/current.ts';
-import { programOf } from '../workspace/program.ts';
+import { programOf, type Program } from '../workspace/program.ts';
 import { chooseStep, fetchChosenPath, revealNode } from './choose.ts';
 import { Connection } from './connection.ts';
 import { Recording, type Launch } from './recording.ts';
@@ -37,14 +42,23 @@ export function connect(): Connection {
   return connection;
 }
 
+/** The launch, with the sample data and pinned outputs in place of those that it leaves out. */
+async function scenarioOf(launch: Launch, { ids }: Program): Promise<Scenario> {
+  const { trigger, inputs, now, seed, activate, advance } = launch;
+  const [storages, pins] = await Promise.all([
+    launch.storages ?? sampleData.get(launch.blueprintId),
+    launch.pins ?? Promise.all(ids.map((id) => pinnedOutputs.get(id))),
+  ]);
+  return { trigger, inputs, now, seed, activate, advance, storages, pins };
+}
+
 export async function startRun(launch: Launch): Promise<void> {
   if (isRunning()) await stopRun();
-  release();
   const program = programOf(useCurrent.getState().blueprints, launch.blueprintId);
-  const recording = (latest = new Recording(launch, program, connect()));
-  const { trigger, inputs, now, seed } = launch;
-  const request = { blueprints: program.blueprints, trigger, inputs, now, seed };
-  const first = recording.ask((session) => session.start(request));
+  const scenario = await scenarioOf(launch, program);
+  release();
+  const recording = (latest = new Recording(launch, program, connect(), scenario));
+  const first = recording.ask((session) => session.start({ ...scenario, blueprints: program.blueprints }));
   const early = await Promise.race([
     first.catch(() => undefined),
     new Promise<undefined>((resolve) => setTimeout(resolve, FIRST_BATCH_WAIT_MS)),
@@ -52,6 +66,45 @@ export async function startRun(launch: Launch): Promise<void> {
   if (recording !== latest) return;
   publish({ ...IDLE, recording, status: 'running' });
   void follow(recording, early ?? first);
+}
+
+/** The simulation on show, if it is at rest and its worker still has it. */
+export function restingRecording(): Recording | undefined {
+  const { recording, outcome, loss } = useSimulation.getState();
+  return outcome && !loss && recording === latest ? recording : undefined;
+}
+
+/**
+ * Does more work in the simulation on show, and streams it into the same recording. Resolves when that has ended.
+ * When the session refuses the work, it throws and nothing has changed.
+ */
+export async function continueRun(work: (session: Remote<Session>) => Promise<Batch>): Promise<void> {
+  const recording = restingRecording();
+  if (!recording) return;
+  const { status, outcome } = useSimulation.getState();
+  publish({ status: 'running', outcome: undefined });
+  const first = await recording.ask(work).catch((error: unknown) => {
+    if (recording === latest) publish({ status, outcome });
+    throw error;
+  });
+  if (first) await follow(recording, first);
+}
+
+/** Runs the clock of the simulation on show to a time. */
+export async function advanceRun(until: number): Promise<void> {
+  const recording = restingRecording();
+  if (!recording) return;
+  await continueRun((session) => session.advance(until));
+  // Stop may have halted it on the way.
+  recording.advance = (recording.now - recording.launch.now) / 1000;
+}
+
+/** Calls a function, by its full name, in the simulation on show. */
+export async function callInRun(name: string, inputs: JsonObject): Promise<void> {
+  const recording = restingRecording();
+  if (!recording) return;
+  await continueRun((session) => session.call(name, inputs));
+  recording.hasDiverged = true;
 }
 
 async function follow(recording: Recording, first: Batch | Promise<Batch | undefined>): Promise<void> {

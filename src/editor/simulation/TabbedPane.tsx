@@ -1,0 +1,45 @@
+import { Tabs, Tooltip } from 'radix-ui';
+import { Suspense, useState, type ReactNode } from 'react';
+import { DOCK_TABS, showDockTab, useDockTab } from './dock-tabs.tsx';
+import './dock.css';
+
+/** The dock's left pane. A tab that has been shown stays mounted, and so keeps its search and its choices. */
+export function TabbedPane(): ReactNode {
+  const shown = useDockTab(({ title }) => title);
+  const [visited, setVisited] = useState([shown]);
+  if (!visited.includes(shown)) setVisited([...visited, shown]);
+  return (
+    <Tabs.Root className="dock-tabs" orientation="vertical" value={shown} onValueChange={showDockTab}>
+      <Tabs.List className="dock-rail" aria-label="Views of the simulation">
+        {DOCK_TABS.map(({ title, icon: Icon }) => (
+          <Tooltip.Root key={title} delayDuration={0}>
+            <Tooltip.Trigger asChild onFocus={(event) => event.preventDefault()}>
+              <span>
+                <Tabs.Trigger value={title} className="button quiet icon" aria-label={title}>
+                  <Icon />
+                </Tabs.Trigger>
+              </span>
+            </Tooltip.Trigger>
+            <Tooltip.Portal>
+              <Tooltip.Content className="popover tooltip" side="right" sideOffset={6}>
+                {title}
+              </Tooltip.Content>
+            </Tooltip.Portal>
+          </Tooltip.Root>
+        ))}
+      </Tabs.List>
+      {DOCK_TABS.map(({ title, Pane }) => (
+        <Tabs.Content
+          key={title}
+          value={title}
+          className="grow"
+          forceMount
+          hidden={title !== shown}
+          tabIndex={-1}
+        >
+          <Suspense>{visited.includes(title) && <Pane />}</Suspense>
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,29 @@
+import { ListTree, type LucideIcon } from 'lucide-react';
+import { lazy, type ComponentType } from 'react';
+import { create } from 'zustand';
+import { TracePane } from '../trace/TracePane.tsx';
+import { loadPart } from '../values/load-part.ts';
+import { usePreferences } from '../workspace/preferences.ts';
+
+export interface DockTab {
+  readonly title: string;
+  readonly icon: LucideIcon;
+  /** Usually a `DockPane` with the same title. */
+  readonly Pane: ComponentType;
+}
+
+/** A tab whose code loads when it is first shown. */
+export function lazyTab(title: string, icon: LucideIcon, load: () => Promise<ComponentType>): DockTab {
+  return { title, icon, Pane: lazy(async () => ({ default: (await loadPart(load())) ?? (() => null) })) };
+}
+
+/** The tabs of the dock's left pane, from the top. */
+export const DOCK_TABS: readonly DockTab[] = [{ title: 'Trace', icon: ListTree, Pane: TracePane }];
+
+export const useDockTab = create<{ title: string }>(() => ({ title: 'Trace' }));
+
+/** Opens the pane too, if it is closed. */
+export function showDockTab(title: string): void {
+  useDockTab.setState({ title });
+  if (!usePreferences.getState().showTrace) usePreferences.setState({ showTrace: true });
+}
