@@ -10,6 +10,10 @@ import { workspace } from './current.ts';
 /** Data that lives beside each blueprint and outside its log, so that deleting it really does. */
 export interface Attachment<T> {
   get(blueprintId: string): Promise<T>;
+  /** The empty value until it has loaded. Asking starts the load. */
+  peek(blueprintId: string): T;
+  /** Calls the listener when any blueprint's value has loaded or changed. */
+  subscribe(listener: () => void): () => void;
   /** The empty value until it has loaded. */
   use(blueprintId: string): T;
   /** `change` gets what is stored at that moment, so that two tabs do not overwrite each other. */
@@ -38,6 +42,11 @@ export function defineAttachment<T extends Json>(name: string, empty: T): Attach
 
   return {
     get,
+    peek(id) {
+      void get(id);
+      return known(id);
+    },
+    subscribe: useKnown.subscribe,
     use: function useAttachment(id) {
       useEffect(() => void get(id), [id]);
       return useKnown((values) => values.get(id) ?? empty);
