@@ -38,7 +38,7 @@ test('entries are grouped by day, and can be searched and filtered', async ({ pa
   await tab.nudge('plus');
   await tab.remove('plus');
   await tab.option('Audit log');
-  await expect(tab.pane.getByRole('listbox').locator('.history-day')).toHaveText([
+  await expect(tab.pane.locator('.history-day:not(.pinned)')).toHaveText([
     'Today',
     'Yesterday',
     'Monday, March 1, 2027',
