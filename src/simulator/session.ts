@@ -9,6 +9,7 @@ import { Omitted, type Kept } from '../engine/retention.ts';
 import type { Run, RunError } from '../engine/run.ts';
 import { NO_STEP, Trace, TRACE_LIMITS, UNFINISHED, type TraceLimits } from '../engine/trace.ts';
 import { describeNode, describeStep, titleOf } from './describe.ts';
+import { outputsAt, runAlone, type AloneRequest, type AloneResult } from './experiments/alone.ts';
 import { KeptConsole, type ConsoleLimits } from './kept-console.ts';
 import type { Batch, Failure, NodeInfo, Outcome, Path, RunRequest, StepDetails } from './messages.ts';
 import type { ValuePage, ValuePath, ValueRef } from './messages.ts';
@@ -185,6 +186,14 @@ export class Session {
 
   pathAround(step: number): Path {
     return pathAround(this.nodes, this.trace, step);
+  }
+
+  outputsAt(step: number): JsonObject | undefined {
+    return outputsAt(this.trace, step);
+  }
+
+  runAlone(request: AloneRequest): Promise<AloneResult> {
+    return runAlone(request, this.simulation!, (ref) => this.valueOf(ref), this.breathe);
   }
 
   page(ref: ValueRef, path: ValuePath, page: number): ValuePage {

@@ -1,4 +1,5 @@
 import { expose, proxy } from 'comlink';
+import { Comparison } from './experiments/comparison.ts';
 import { Session } from './session.ts';
 
 // A message to oneself waits behind the page's messages, like a timer, but without a timer's 4 ms.
@@ -13,6 +14,7 @@ const breathe = (): Promise<void> =>
 
 const simulator = {
   session: proxy(new Session(breathe)),
+  comparison: proxy(new Comparison()),
   /** Forgets the last simulation, and is ready for the next. */
   renew(): void {
     simulator.session.close();
