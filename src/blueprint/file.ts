@@ -70,9 +70,7 @@ export function readBlueprint(source: string): Blueprint {
 
 /** With the `source` that the JSON was parsed from, an error also gives the line. */
 export function blueprintFromJson(json: Json, source?: string): Blueprint {
-  const refuse: Refuse = (reason, path, block) => {
-    throw new InputError(reason, source === undefined ? undefined : placeOfPath(source, path), block);
-  };
+  const refuse: Refuse = refuserFor(source);
   checkShape(json, refuse);
   // The schema only judges. Its copy would lose the unknown fields.
   const { format: _format, name, namespace, blocks, wires = [], notes = [], ...extra } = json;
@@ -137,8 +135,18 @@ function checkShape(json: unknown, refuse: Refuse): asserts json is z.infer<type
       }
     }
   }
-  if (z.validate(fileSchema, json)) return;
-  const issue = fileSchema.safeParse(json, { reportInput: true }).error!.issues[0]!;
+  checkAgainst(fileSchema, json, refuse);
+}
+
+export function refuserFor(source: string | undefined): Refuse {
+  return (reason, path, block) => {
+    throw new InputError(reason, source === undefined ? undefined : placeOfPath(source, path), block);
+  };
+}
+
+export function checkAgainst(schema: z.ZodType, json: unknown, refuse: Refuse): void {
+  if (z.validate(schema, json)) return;
+  const issue = schema.safeParse(json, { reportInput: true }).error!.issues[0]!;
   const subject = issue.path.length === 0 ? 'a blueprint' : `"${z.core.toDotPath(issue.path)}"`;
   const fault = issue.input === undefined ? `is missing. It ${issue.message}` : issue.message;
   refuse(`${subject} ${fault}.`, issue.path as Path);
@@ -182,7 +190,10 @@ export function withoutBlanks<T extends object>(part: T): T {
 }
 
 /** One block or wire to a line, and the same bytes for the same blueprint. */
-export function writeBlueprint({ name, namespace, blocks, wires, notes, extra }: Blueprint): string {
+export function writeBlueprint(
+  { name, namespace, blocks, wires, notes, extra }: Blueprint,
+  tests: readonly object[] = [],
+): string {
   const blockRows = inSavedOrder(blocks).map(({ id, type, title, at, settings, values, extra }) => {
     return { id, type, title, at, settings: sortedFields(settings), values: sortedFields(values), ...extra };
   });
@@ -197,6 +208,7 @@ export function writeBlueprint({ name, namespace, blocks, wires, notes, extra }:
     .map(([key, value]) => `  ${JSON.stringify(key)}: ${stringifyJson(value)}`);
   lines.push(writeList('blocks', blockRows), writeList('wires', wireRows));
   if (noteRows.length > 0) lines.push(writeList('notes', noteRows));
+  if (tests.length > 0) lines.push(writeList('tests', tests));
   return `{\n${lines.join(',\n')}\n}\n`;
 }
 

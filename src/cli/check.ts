@@ -1,5 +1,5 @@
 import { library } from '../blocks/index.ts';
-import { formatCount } from '../blueprint/limits.ts';
+import { counted } from '../blueprint/words.ts';
 import { check } from '../engine/prepare.ts';
 import { reportProblems } from '../simulator/report.ts';
 import { loadSources } from './load.ts';
@@ -25,8 +25,4 @@ export async function checkFiles(paths: readonly string[], json: boolean): Promi
       : `${counted(errors, 'error')} and ${counted(problems.length - errors, 'warning')}`;
   const summary = `${found} in ${counted(sources.length + unreadable.length, 'file')}.\n`;
   await print(process.stdout, [...problemsAsText(problems), summary]);
-}
-
-function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

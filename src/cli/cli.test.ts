@@ -1,8 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { XMLParser } from 'fast-xml-parser';
 import { build } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { call, fn, log, repeat, returns, toJson, variable, type Sketch } from '../testing/sketch.ts';
@@ -255,4 +256,71 @@ test('serve gives the editor once it is built, caches only hashed files, and ref
     code: 1,
     stderr: expect.stringContaining(`Port ${address.port} on 127.0.0.1 is taken`),
   });
+});
+
+describe('test', () => {
+  const saved = (name: string, expected: object) => ({
+    name,
+    trigger: 'main',
+    now: '2027-01-01',
+    seed: 1,
+    expect: expected,
+  });
+  const withTests = (path: string, ...tests: object[]) =>
+    write(path, JSON.stringify({ ...toJson(logging(2)), tests }));
+
+  test('passes, though two files of a folder both have a main', () => {
+    for (const name of ['a', 'b'])
+      withTests(`passing/${name}.blueprint.json`, saved('counts', { console: [0, 1] }));
+    expect(cyanotype('test', 'passing')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('2 passed, 0 failed'),
+    });
+  });
+
+  test('fails with the differences, also as JUnit XML', () => {
+    const file = withTests(
+      'failing.blueprint.json',
+      saved('<b> & "\u0007"', { console: [0, 2] }),
+      saved('true', { status: 'completed' }),
+    );
+    const { code, stdout } = cyanotype('test', file, '--junit', 'report.xml');
+    expect([code, stdout]).toEqual([1, expect.stringContaining('console[1]: expected 2, got 1')]);
+    const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' });
+    expect(parser.parse(readFileSync(join(folder, 'report.xml')), true).testsuites.testsuite).toMatchObject({
+      tests: '2',
+      failures: '1',
+      testcase: [
+        { name: '<b> & "\uFFFD"', failure: { message: 'console[1]: expected 2, got 1' } },
+        { name: 'true' },
+      ],
+    });
+  });
+
+  test('does not pass when there are no tests', () => {
+    expect(asJson('test', withTests('none.blueprint.json'))).toMatchObject({ code: 2, status: 'invalid' });
+  });
+});
+
+test('run activates repeating events and advances the clock, with no main', () => {
+  const blocks = [
+    { id: 'event', type: 'schedule_repeating_event' },
+    { id: 'now', type: 'date_currentdate' },
+    { id: 'next', type: 'date_plus_seconds', values: { seconds: 60 } },
+    { id: 'out', type: 'console_log' },
+  ];
+  const ends = [
+    'event.flow out.flow',
+    'now.result event.start_at',
+    'now.result next.date',
+    'next.result event.next_run',
+  ];
+  const wires = ends.map((pair) => ({ from: pair.split(' ')[0], to: pair.split(' ')[1] }));
+  const file = write('ticks.blueprint.json', JSON.stringify({ format: 1, name: 'Ticks', blocks, wires }));
+  const report = asJson('run', file, '--activate', '--advance', '120', '--now', '2027-01-01');
+  expect([report.code, report.console.map(({ time }) => time.slice(11, 16))]).toEqual([
+    0,
+    ['00:00', '00:01', '00:02'],
+  ]);
+  expect(asJson('run', file).status).toBe('invalid');
 });

@@ -2,13 +2,14 @@ import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { checkFileSize, decodeFile, FILE_SUFFIX, readBlueprint } from '../blueprint/file.ts';
+import { readBlueprintFile, type BlueprintFile } from '../blueprint/companions.ts';
+import { checkFileSize, decodeFile, FILE_SUFFIX } from '../blueprint/file.ts';
 import { MAX_FILE_BYTES } from '../blueprint/limits.ts';
 import { InputError } from '../blueprint/parse-json.ts';
 import type { ReportedProblem, Source } from '../simulator/report.ts';
 
 export interface Loaded {
-  readonly sources: Source[];
+  readonly sources: (Source & BlueprintFile)[];
   /** One for each path that could not be read. */
   readonly problems: ReportedProblem[];
 }
@@ -29,7 +30,7 @@ export async function loadSources(paths: readonly string[]): Promise<Loaded> {
         for (const inner of files) await load(inner);
       } else {
         checkFileSize(Number(stats.size));
-        loaded.sources.push({ file, blueprint: readBlueprint(await readText(file)) });
+        loaded.sources.push({ file, ...readBlueprintFile(await readText(file)) });
       }
     } catch (error) {
       const block = (error instanceof InputError && error.block) || null;
@@ -59,10 +60,10 @@ async function readText(file: string): Promise<string> {
   return decodeFile(bytes);
 }
 
-function explain(error: unknown): string {
+export function explain(error: unknown, verb: 'read' | 'written' = 'read'): string {
   if (error instanceof InputError) return error.message;
   const { errno } = error as NodeJS.ErrnoException;
   const known = errno === undefined ? undefined : getSystemErrorMap().get(errno);
   if (!known) throw error;
-  return `It cannot be read: ${known[1]}.`;
+  return `It cannot be ${verb}: ${known[1]}.`;
 }

@@ -7,6 +7,7 @@ import type { RunFlags } from './run.ts';
 import type { ServeFlags } from './serve.ts';
 import { EXIT_CODES, showReport } from './show.ts';
 import { printable } from './terminal.ts';
+import type { TestFlags } from './test.ts';
 
 // Each command is imported when it is chosen, so that none pays for the others.
 
@@ -67,6 +68,14 @@ program
   .argument('<file...>', FILES)
   .option('--json', 'print one JSON object')
   .action(async (paths: string[]) => (await import('./check.ts')).checkFiles(paths, json));
+
+program
+  .command('test')
+  .description('run the tests that are saved in the files')
+  .argument('<file...>', FILES)
+  .option('--junit <file>', 'also write a JUnit XML report')
+  .option('--json', 'print one JSON object')
+  .action(async (paths: string[], flags: TestFlags) => (await import('./test.ts')).testFiles(paths, flags));
 
 program
   .command('serve')

@@ -3,9 +3,6 @@ import { PIN_TYPES, refusal } from '../blueprint/pin-types.ts';
 import type { Resolved } from './resolve.ts';
 import type { Shape } from './shape.ts';
 
-/** By block id, the outputs that a simulation uses in place of running that block. They are no part of a blueprint. */
-export type PinnedOutputs = Readonly<Record<string, JsonObject>>;
-
 export function canBePinned({ kind, outputs }: Shape): boolean {
   return (kind === 'data' || kind === 'action' || kind === 'calls') && outputs.length > 0;
 }
@@ -34,3 +31,4 @@ export function pinned(resolved: Resolved, given: JsonObject): Resolved {
     },
   };
 }
+export type { PinnedOutputs } from '../blueprint/companions.ts';

@@ -1,3 +1,4 @@
+import type { Storages } from '../blueprint/companions.ts';
 import { formatInstant } from '../blueprint/dates.ts';
 import type { Blueprint } from '../blueprint/document.ts';
 import type { Json, JsonObject } from '../blueprint/json.ts';
@@ -13,6 +14,8 @@ import type { LogLine } from './simulation.ts';
 export interface Source {
   readonly file: string;
   readonly blueprint: Blueprint;
+  /** What the storages hold at the start of a run that begins in this blueprint. */
+  readonly samples?: Storages;
 }
 
 interface Origin {

@@ -40,7 +40,7 @@ export interface SimulateOptions {
 
 /** Checks blueprints, runs one function of theirs to its end, and reports on it. */
 export async function simulate(sources: readonly Source[], options: SimulateOptions): Promise<RunReport> {
-  const { now, seed, storages, onLines, limits } = options;
+  const { now, seed, onLines, limits } = options;
   const blueprints = sources.map(({ blueprint }) => blueprint);
   const { plan, problems: found } = prepare(blueprints, library, options.pins);
   const problems = reportProblems(found, sources);
@@ -69,7 +69,7 @@ export async function simulate(sources: readonly Source[], options: SimulateOpti
   const simulation = new Simulation(plan, {
     now,
     seed,
-    storages,
+    storages: options.storages ?? sources[entry?.blueprint ?? 0]?.samples,
     settings: limits?.background,
     onNotice: (notice) => notices.add(notice),
     trace,

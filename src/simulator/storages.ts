@@ -1,13 +1,11 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { mersenne } from 'pure-rand/generator/mersenne';
+import type { Storages } from '../blueprint/companions.ts';
 import { formatInstant } from '../blueprint/dates.ts';
-import { isObject, type JsonObject } from '../blueprint/json.ts';
+import { isObject } from '../blueprint/json.ts';
 import type { Meta, StoredDocument } from '../engine/services.ts';
 import { uuid } from '../engine/uuid.ts';
 import type { MemoryDocuments } from './memory-stores.ts';
-
-/** Documents by storage, oldest first, as plain JSON. A document may leave out any of its `_meta`. */
-export type Storages = Readonly<Record<string, readonly JsonObject[]>>;
 
 export function seededRandom(seed: number): { random(): number } {
   const generator = mersenne(seed);
@@ -39,3 +37,4 @@ export function loadStorages(store: MemoryDocuments, storages: Storages, now: nu
 export function dumpStorages(store: MemoryDocuments): Record<string, StoredDocument[]> {
   return Object.fromEntries([...store.storages].map(([name, stored]) => [name, [...stored.values()]]));
 }
+export type { Storages };

@@ -41,7 +41,7 @@ export function SaveFailure(): ReactNode {
       {hasUnsaved && (
         <Button
           icon={Download}
-          onClick={() => workspace.unsaved().forEach((blueprint) => exportBlueprint(blueprint))}
+          onClick={() => workspace.unsaved().forEach((blueprint, id) => void exportBlueprint(blueprint, id))}
         >
           Download unsaved work
         </Button>

@@ -106,7 +106,7 @@ function BlueprintRow({ id, name }: { id: string; name: string }): ReactNode {
   const entries = [
     { title: 'Rename', icon: PencilLine, run: () => setRenaming(true) },
     { title: 'Duplicate', icon: CopyPlus, run: () => duplicateBlueprint(id) },
-    { title: 'Export', icon: Download, run: () => exportBlueprint(workspace.blueprints.get(id)!) },
+    { title: 'Export', icon: Download, run: () => exportBlueprint(workspace.blueprints.get(id)!, id) },
     { title: 'Move to the bin', icon: Trash2, run: () => binBlueprint(id) },
   ];
   return (

@@ -4,6 +4,7 @@ import { arrangeCommands, canEdit, canvasCommands } from '../canvas/commands.ts'
 import { historyCommands } from '../history/open.tsx';
 import { CommandPalette } from '../palette/CommandPalette.tsx';
 import { simulationCommands } from '../simulation/commands.ts';
+import { runTestsCommand, saveAsTestCommand } from '../tests/commands.ts';
 import type { Command } from '../ui/command.ts';
 import { openDialog } from '../ui/dialogs.tsx';
 import type { MenuEntry } from '../ui/Menu.tsx';
@@ -73,7 +74,11 @@ export const appCommands = {
     run: () => binBlueprint(current().id),
   },
   import: { title: 'Import', icon: icons.Upload, run: chooseFiles },
-  export: { title: 'Export', icon: icons.Download, run: () => exportBlueprint(current().blueprint) },
+  export: {
+    title: 'Export',
+    icon: icons.Download,
+    run: () => exportBlueprint(current().blueprint, current().id),
+  },
   save: {
     title: 'Save now',
     icon: icons.Save,
@@ -110,6 +115,8 @@ export const canvasOnlyCommands: readonly Command[] = Object.values(canvasComman
 
 export const allCommands: readonly Command[] = [
   ...simulationCommands,
+  saveAsTestCommand,
+  runTestsCommand,
   ...canvasOnlyCommands,
   ...arrangeCommands,
   ...Object.values(appCommands),

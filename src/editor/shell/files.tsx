@@ -17,24 +17,24 @@ import { download } from '../ui/download.ts';
 import { counted } from '../ui/words.ts';
 import { openBlueprint, workspace } from '../workspace/current.ts';
 
-export function exportBlueprint(blueprint: Blueprint): void {
+export async function exportBlueprint(blueprint: Blueprint, id: string): Promise<void> {
+  const text = writeBlueprintFile({ blueprint, ...(await companionsOf(id)) });
   const stem = blueprint.name
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '');
-  download(
-    `${stem || 'untitled'}${FILE_SUFFIX}`,
-    new Blob([writeBlueprint(blueprint)], { type: 'application/json' }),
-  );
+  download(`${stem || 'untitled'}${FILE_SUFFIX}`, new Blob([text], { type: 'application/json' }));
 }
 
-export function addBlueprint(blueprint: Blueprint, label: string): string {
-  return workspace.create(placeUnplaced(blueprint, workspace.blueprints), label);
+export function addBlueprint({ blueprint, ...companions }: BlueprintFile, label: string): string {
+  const id = workspace.create(placeUnplaced(blueprint, workspace.blueprints), label);
+  void storeCompanions(id, companions);
+  return id;
 }
 
 /** Adds each file as a new blueprint. If any of them cannot be read, none is added. */
 export async function importFiles(files: readonly File[]): Promise<void> {
-  const read: { name: string; blueprint: Blueprint }[] = [];
+  const read: ({ name: string } & BlueprintFile)[] = [];
   const faults: { name: string; message: string }[] = [];
   for (const file of files) {
     try {
@@ -45,14 +45,14 @@ export async function importFiles(files: readonly File[]): Promise<void> {
       checkFileSize(file.size);
       read.push({
         name: file.name,
-        blueprint: readBlueprint(decodeFile(new Uint8Array(await file.arrayBuffer()))),
+        ...readBlueprintFile(decodeFile(new Uint8Array(await file.arrayBuffer()))),
       });
     } catch (error) {
       faults.push({ name: file.name, message: messageOf(error) });
     }
   }
   if (faults.length > 0) return showFaults(faults);
-  const [first] = read.map(({ name, blueprint }) => addBlueprint(blueprint, `Imported from ${name}`));
+  const [first] = read.map(({ name, ...file }) => addBlueprint(file, `Imported from ${name}`));
   if (!first) return;
   openBlueprint(first);
   toast(`Imported ${read.length === 1 ? read[0]!.blueprint.name : counted(read.length, 'blueprint')}`);

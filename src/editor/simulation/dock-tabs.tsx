@@ -1,4 +1,4 @@
-import { ListTree, type LucideIcon } from 'lucide-react';
+import { FlaskConical, ListTree, type LucideIcon } from 'lucide-react';
 import { lazy, type ComponentType } from 'react';
 import { create } from 'zustand';
 import { TracePane } from '../trace/TracePane.tsx';
@@ -18,7 +18,10 @@ export function lazyTab(title: string, icon: LucideIcon, load: () => Promise<Com
 }
 
 /** The tabs of the dock's left pane, from the top. */
-export const DOCK_TABS: readonly DockTab[] = [{ title: 'Trace', icon: ListTree, Pane: TracePane }];
+export const DOCK_TABS: readonly DockTab[] = [
+  { title: 'Trace', icon: ListTree, Pane: TracePane },
+  lazyTab('Tests', FlaskConical, async () => (await import('../tests/TestsPane.tsx')).TestsPane),
+];
 
 export const useDockTab = create<{ title: string }>(() => ({ title: 'Trace' }));
 

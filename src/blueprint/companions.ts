@@ -1,0 +1,95 @@
+import * as z from 'zod';
+import { parseInstant } from './dates.ts';
+import type { Blueprint } from './document.ts';
+import { checkAgainst, readBlueprint, refuserFor, withoutBlanks, writeBlueprint } from './file.ts';
+import { isArray, isObject, type JsonObject } from './json.ts';
+
+/** Documents by storage, oldest first. A document may leave out any of its `_meta`. */
+export type Storages = Readonly<Record<string, readonly JsonObject[]>>;
+
+/** By block id, the outputs that a simulation uses in place of running that block. */
+export type PinnedOutputs = Readonly<Record<string, JsonObject>>;
+
+/** A simulation and what should come of it. */
+export type SavedTest = {
+  readonly name: string;
+  /** The id of the block that it starts from. With none, only the clock runs. */
+  readonly trigger?: string;
+  readonly inputs?: JsonObject;
+  readonly now: string;
+  readonly seed: number;
+  readonly activate?: boolean;
+  /** Seconds. */
+  readonly advance?: number;
+  readonly storages?: Storages;
+  readonly pins?: PinnedOutputs;
+  /** Pins in the blueprints that it calls, by their names. */
+  readonly pinsIn?: Readonly<Record<string, PinnedOutputs>>;
+  /** Only the parts of the outcome that are listed are compared. */
+  readonly expect: JsonObject;
+};
+
+export const OUTCOME_PARTS = ['status', 'result', 'error', 'console', 'storages', 'notices'] as const;
+
+/** A blueprint and what travels with it in its file, though it is no part of the blueprint or its history. */
+export interface BlueprintFile {
+  readonly blueprint: Blueprint;
+  readonly tests: readonly SavedTest[];
+  readonly samples: Storages;
+}
+
+const objectOf = (test: (value: unknown) => boolean, fault: string): z.ZodType =>
+  z.custom((value) => isObject(value) && Object.values(value).every(test), fault);
+const isPins = (value: unknown): boolean => isObject(value) && Object.values(value).every(isObject);
+const storages = objectOf(
+  (documents) => isArray(documents) && documents.every(isObject),
+  'must have a list of objects for each storage',
+);
+const text = z.string('must be text in double quotes');
+
+const testSchema = z.object(
+  {
+    name: text,
+    trigger: text.optional(),
+    inputs: z.custom(isObject, 'must be an object').optional(),
+    now: text.refine(
+      (date) => parseInstant(date) !== undefined,
+      'must be a date such as 2027-01-31T09:00:00Z',
+    ),
+    seed: z.int('must be a whole number'),
+    activate: z.boolean('must be true or false').optional(),
+    advance: z.number('must be a number of seconds').min(0, 'must not be negative').optional(),
+    storages: storages.optional(),
+    pins: z.custom(isPins, 'must have an object of outputs for each block').optional(),
+    pinsIn: objectOf(isPins, 'must have pins for each blueprint').optional(),
+    // A misspelt or empty one would make a test that cannot fail.
+    expect: z.custom(
+      (value) =>
+        isObject(value) &&
+        Object.keys(value).length > 0 &&
+        Object.keys(value).every((key) => OUTCOME_PARTS.some((part) => part === key)),
+      `must be an object with some of ${OUTCOME_PARTS.join(', ')}`,
+    ),
+  },
+  'must be an object',
+);
+const schema = z.object({
+  tests: z.array(testSchema, 'must be a list').optional(),
+  samples: storages.optional(),
+});
+
+export function readBlueprintFile(source: string): BlueprintFile {
+  const { extra: fields = {}, ...blueprint } = readBlueprint(source);
+  checkAgainst(schema, fields, refuserFor(source));
+  const { tests = [], samples = {}, ...extra } = fields;
+  return {
+    blueprint: { ...blueprint, ...withoutBlanks({ extra }) },
+    tests: tests as SavedTest[],
+    samples: samples as Storages,
+  };
+}
+
+export function writeBlueprintFile({ blueprint, tests, samples }: BlueprintFile): string {
+  const extra = { ...blueprint.extra, ...withoutBlanks({ samples }) };
+  return writeBlueprint({ ...blueprint, extra }, tests);
+}

@@ -1,0 +1,126 @@
+import { useEffect, useId, useState, type FormEvent, type ReactNode } from 'react';
+import type { Json } from '../../blueprint/json.ts';
+import { previewValue } from '../../blueprint/preview.ts';
+import { testOf } from '../../simulator/saved-tests.ts';
+import { freeName } from '../editing/add-block.ts';
+import { showDockTab } from '../simulation/dock-tabs.tsx';
+import type { Recording } from '../simulation/recording.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { openDialog } from '../ui/dialogs.tsx';
+import { Switch } from '../ui/Switch.tsx';
+import { savedTests } from './saved.ts';
+import { runInWorker, setResult, testNameFault, type Tested } from './testing.ts';
+import './tests.css';
+
+export async function askToSaveTest(recording: Recording): Promise<void> {
+  const { blueprintId, name, inputs } = recording.launch;
+  const tests = await savedTests.get(blueprintId);
+  const stem =
+    Object.keys(inputs).length > 0
+      ? `${name} with ${previewValue(inputs, 50).replace(/^\{|\}$/g, '')}`
+      : name;
+  const suggested = freeName(stem, (candidate) => testNameFault(tests, candidate) !== undefined, ' ');
+  openDialog((close) => <SaveTestDialog recording={recording} suggested={suggested} onClose={close} />);
+}
+
+function summary(value: Json): string {
+  return value === null || (typeof value === 'object' && Object.keys(value).length === 0)
+    ? 'none'
+    : previewValue(value, 200);
+}
+
+function SaveTestDialog({
+  recording,
+  suggested,
+  onClose,
+}: {
+  recording: Recording;
+  suggested: string;
+  onClose: () => void;
+}): ReactNode {
+  const {
+    program,
+    launch: { blueprintId },
+  } = recording;
+  const [draft] = useState(() => testOf(suggested, recording.scenario(), program.blueprints));
+  const [name, setName] = useState(suggested);
+  const [result, setPlayed] = useState<Tested>();
+  const [ignored, setIgnored] = useState<readonly string[]>([]);
+  const fault = testNameFault(savedTests.use(blueprintId), name.trim());
+  const form = useId();
+
+  // What it expects comes from playing it as a test, so that a new test always passes.
+  useEffect(() => {
+    const closed = new AbortController();
+    void (async () => {
+      for await (const played of runInWorker([draft], program, closed.signal)) setPlayed(played);
+    })();
+    return () => closed.abort();
+  }, [draft, program]);
+
+  const parts = Object.entries(result?.outcome ?? {});
+  const expected = parts.filter(([part]) => !ignored.includes(part));
+  const save = (event: FormEvent): void => {
+    event.preventDefault();
+    const test = { ...draft, name: name.trim(), expect: Object.fromEntries(expected) };
+    void savedTests.update(blueprintId, (tests) => [...tests, test]);
+    setResult(blueprintId, test.name, result);
+    showDockTab('Tests');
+    onClose();
+  };
+  return (
+    <Dialog
+      title="Save as test"
+      description="It keeps this run's inputs, clock, seed, starting documents and pinned outputs, and is exported with the blueprint."
+      footer={
+        <Button
+          type="submit"
+          form={form}
+          variant="primary"
+          disabled={fault !== undefined || expected.length === 0}
+        >
+          Save test
+        </Button>
+      }
+      onClose={onClose}
+    >
+      <form id={form} className="stack" onSubmit={save}>
+        <label className="field">
+          <span className="field-label">Name</span>
+          <input
+            className="input"
+            value={name}
+            aria-invalid={fault !== undefined}
+            onFocus={({ target }) => target.select()}
+            onChange={({ target }) => setName(target.value)}
+          />
+        </label>
+        {(fault ?? result?.reason) && (
+          <p className="fault" role="alert">
+            {fault ?? result?.reason}
+          </p>
+        )}
+        {recording.hasDiverged && (
+          <p className="muted">
+            Calls from the console and edits to documents during the simulation are not part of the test.
+          </p>
+        )}
+        <span className="field-label">{result ? 'Expect the same' : 'Playing it once more…'}</span>
+        {parts.map(([part, value]) => (
+          <div key={part} className="row expected-part">
+            <Switch
+              aria-label={`Expect the same ${part}`}
+              checked={!ignored.includes(part)}
+              onCheckedChange={(isOn) =>
+                setIgnored(isOn ? ignored.filter((each) => each !== part) : [...ignored, part])
+              }
+            />
+            <span>{part}</span>
+            <code className="grow clip muted">{summary(value)}</code>
+          </div>
+        ))}
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,132 @@
+import {
+  Bug,
+  Check,
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleX,
+  LoaderCircle,
+  PencilLine,
+  Trash2,
+} from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
+import type { SavedTest } from '../../blueprint/companions.ts';
+import { MOST_DIFFERENCES } from '../../simulator/differences.ts';
+import { scenarioOf } from '../../simulator/saved-tests.ts';
+import { showDockTab } from '../simulation/dock-tabs.tsx';
+import { runsDifferently } from '../simulation/edited.ts';
+import { startRun } from '../simulation/runner.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { CommitField } from '../ui/CommitField.tsx';
+import { currentProgram, useCurrent } from '../workspace/current.ts';
+import { savedTests } from './saved.ts';
+import { acceptOutcome, replaceTest, setResult, testNameFault, useTesting, type Tested } from './testing.ts';
+
+const STATES = {
+  passed: { icon: CircleCheck, label: 'Passed' },
+  failed: { icon: CircleX, label: 'Failed' },
+  broken: { icon: CircleAlert, label: 'Could not run' },
+  running: { icon: LoaderCircle, label: 'Running' },
+  waiting: { icon: CircleDashed, label: 'Not run' },
+};
+
+interface TestRowProps {
+  blueprintId: string;
+  test: SavedTest;
+  result: Tested | undefined;
+}
+
+export function TestRow({ blueprintId, test, result }: TestRowProps): ReactNode {
+  const { name } = test;
+  const tests = savedTests.use(blueprintId);
+  const isRunning = useTesting(({ running }) => running === name);
+  const isStale = useCurrent(({ blueprints }) =>
+    result?.program.ids.some((id, i) => runsDifferently(result.program.blueprints[i]!, blueprints.get(id))),
+  );
+  const [isRenaming, setRenaming] = useState(false);
+  const state = result?.verdict ?? (isRunning ? 'running' : 'waiting');
+  const { icon: Icon, label } = STATES[state];
+
+  const debug = (): void => {
+    const scenario = scenarioOf(test, currentProgram().blueprints);
+    showDockTab('Trace');
+    void startRun({
+      ...scenario,
+      storages: test.storages ?? {},
+      blueprintId,
+      name,
+      storagesFrom: `the test "${name}"`,
+    });
+  };
+  const rename = (to: string): void => {
+    setResult(blueprintId, to, result);
+    void replaceTest(blueprintId, name, { ...test, name: to });
+  };
+  const remove = (): void => {
+    void replaceTest(blueprintId, name);
+    setResult(blueprintId, name);
+    const putBack = (): void =>
+      void savedTests.update(blueprintId, (left) => (testNameFault(left, name) ? left : [...left, test]));
+    toast(`Deleted the test "${name}"`, { action: { label: 'Undo', onClick: putBack } });
+  };
+
+  return (
+    <li className="test" aria-label={name} data-state={state}>
+      <div className="row">
+        <Icon role="img" aria-label={label} aria-hidden={false} />
+        {isRenaming ? (
+          <span
+            className="grow"
+            onBlur={() => setRenaming(false)}
+            onKeyDown={({ key }) => key === 'Escape' && setRenaming(false)}
+          >
+            <CommitField
+              aria-label="Name of the test"
+              autoFocus
+              value={name}
+              faultOf={(to) => testNameFault(tests, to)}
+              onCommit={rename}
+            />
+          </span>
+        ) : (
+          <span className="grow clip">{name}</span>
+        )}
+        {isStale && <span className="muted">Edited since</span>}
+        {state === 'failed' && (
+          <Button variant="quiet" icon={Check} onClick={() => void acceptOutcome(blueprintId, test, result!)}>
+            Accept
+          </Button>
+        )}
+        <IconButton icon={Bug} label="Open in the simulator" onClick={debug} />
+        <IconButton icon={PencilLine} label="Rename the test" onClick={() => setRenaming(true)} />
+        <IconButton icon={Trash2} label="Delete the test" onClick={remove} />
+      </div>
+      {result?.reason && <p className="fault">{result.reason}</p>}
+      {state === 'failed' && (
+        <table className="differences mono">
+          <thead>
+            <tr>
+              <th>
+                {result!.differences.length === MOST_DIFFERENCES
+                  ? `First ${MOST_DIFFERENCES} differences`
+                  : 'Where'}
+              </th>
+              <th>Expected</th>
+              <th>Got</th>
+            </tr>
+          </thead>
+          <tbody>
+            {result!.differences.map(({ path, expected, actual }) => (
+              <tr key={path}>
+                <td>{path}</td>
+                <td>{expected ?? <i className="muted">nothing</i>}</td>
+                <td>{actual ?? <i className="muted">nothing</i>}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,26 @@
+import { FlaskConical, ListChecks } from 'lucide-react';
+import { showDockTab } from '../simulation/dock-tabs.tsx';
+import { restingRecording } from '../simulation/runner.ts';
+import { useSimulation } from '../simulation/state.ts';
+import type { Command } from '../ui/command.ts';
+import { loadPart } from '../values/load-part.ts';
+import { useCurrent } from '../workspace/current.ts';
+
+export const saveAsTestCommand: Command = {
+  title: 'Save as test',
+  icon: FlaskConical,
+  isEnabled: () =>
+    restingRecording()?.launch.blueprintId === useCurrent.getState().id &&
+    useSimulation.getState().status !== 'stopped',
+  run: async () => (await loadPart(import('./SaveTestDialog.tsx')))?.askToSaveTest(restingRecording()!),
+};
+
+export const runTestsCommand: Command = {
+  title: 'Run all tests',
+  icon: ListChecks,
+  keys: ['Mod+Shift+Enter'],
+  async run() {
+    showDockTab('Tests');
+    await (await loadPart(import('./testing.ts')))?.runAllTests();
+  },
+};

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { runTest } from './saved-tests.ts';
+
+expose(runTest);
