@@ -101,7 +101,7 @@ test('the built editor works from a static host under a sub-path, and asks no ot
 
   const editor = await Editor.open(page, home);
   await page.getByRole('button', { name: 'Order total' }).click();
-  await editor.block('lines').getByRole('button', { name: 'Value', exact: true }).click();
+  await editor.block('lines').getByRole('button', { name: 'Value: ' }).click();
   await expect(page.locator('.monaco-editor')).toContainText('Paper');
   await editor.button('Cancel').click();
   await editor.button('Play main').click();

@@ -35,9 +35,10 @@ const Block = memo(function Block({ view }: { view: BlockView }): ReactNode {
     if (wantsFocus) element.current!.focus({ preventScroll: true });
   }, [wantsFocus]);
 
-  const onFocus = ({ target, currentTarget }: FocusEvent): void => {
+  const onFocus = ({ target, currentTarget, relatedTarget }: FocusEvent): void => {
     useFocusedBlock.setState({ id }, true);
-    if (!target.matches(':focus-visible')) return;
+    // A focus from nowhere is one that a dialog or another window gives back, which chooses nothing.
+    if (!target.matches(':focus-visible') || (!relatedTarget && !target.matches('input'))) return;
     if (!isSelected) select({ blocks: [id] });
     if (target === currentTarget) bringIntoView(view);
   };

@@ -50,7 +50,7 @@ export function Minimap(): ReactNode {
   };
   return (
     <div
-      className="minimap nodrag"
+      className="canvas-map nodrag"
       role="img"
       aria-label="Minimap"
       style={{ width: WIDTH, height: HEIGHT }}

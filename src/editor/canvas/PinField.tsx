@@ -55,15 +55,17 @@ export function PinField({ block, pin, isTabStop }: PinFieldProps): ReactNode {
   const width = fieldWidth(pin.type);
   if (!typed && !isTypedInline(pin, value)) {
     const shown = value ?? pin.default;
+    const text = shown === undefined ? 'Set…' : summary(pin, shown);
     return (
       <button
         {...common}
+        aria-label={`${pin.label}: ${text}`}
         type="button"
         className={clsx('pin-field clip', value === undefined && 'muted')}
         style={{ width }}
         onClick={() => void editPinInDialog(block, pin)}
       >
-        {shown === undefined ? 'Set…' : summary(pin, shown)}
+        {text}
       </button>
     );
   }

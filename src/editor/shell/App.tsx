@@ -66,8 +66,8 @@ export function App(): ReactNode {
       <FileInputs />
       <Dialogs />
       <Toaster
-        position="top-center"
-        offset={54}
+        position="bottom-center"
+        offset={16}
         toastOptions={{ unstyled: true, classNames: { toast: 'popover toast', actionButton: 'button' } }}
       />
     </Tooltip.Provider>

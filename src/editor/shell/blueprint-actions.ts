@@ -3,7 +3,9 @@ import { emptyBlueprint } from '../../blueprint/document.ts';
 import { messageOf } from '../../engine/evaluate.ts';
 import { freeName } from '../editing/add-block.ts';
 import { changeNamespace } from '../editing/references.ts';
+import { companionsOf } from '../tests/saved.ts';
 import { openBlueprint, workspace } from '../workspace/current.ts';
+import { addBlueprint } from './files.tsx';
 
 function freeTitle(stem: string): string {
   const taken = new Set([...workspace.blueprints.values()].map(({ name }) => name));
@@ -15,7 +17,8 @@ export function newBlueprint(): void {
 }
 
 /** The copy gets a namespace of its own, so that callers of the original keep calling the original. */
-export function duplicateBlueprint(id: string): void {
+export async function duplicateBlueprint(id: string): Promise<void> {
+  const companions = await companionsOf(id);
   const original = workspace.blueprints.get(id)!;
   const taken = new Set([...workspace.blueprints.values()].map(({ namespace }) => namespace));
   const namespace = freeName(original.namespace ? `${original.namespace}_copy` : 'copy', (name) =>
@@ -23,8 +26,8 @@ export function duplicateBlueprint(id: string): void {
   );
   const copy = changeNamespace(workspace.blueprints, id, namespace).get(id)!;
   openBlueprint(
-    workspace.create(
-      { ...copy, name: freeTitle(`${original.name} copy`) },
+    addBlueprint(
+      { blueprint: { ...copy, name: freeTitle(`${original.name} copy`) }, ...companions },
       `Duplicated from ${original.name}`,
     ),
   );

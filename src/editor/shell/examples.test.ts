@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { FILE_SUFFIX, readBlueprint, writeBlueprint } from '../../blueprint/file.ts';
+import { readBlueprintFile, writeBlueprintFile } from '../../blueprint/companions.ts';
+import { FILE_SUFFIX } from '../../blueprint/file.ts';
+import { runTest } from '../../simulator/saved-tests.ts';
 import { simulate } from '../../simulator/simulate.ts';
 import { sceneOfNewcomer } from '../editing/arrange.ts';
 import { overlaps } from '../canvas/geometry.ts';
@@ -25,14 +27,14 @@ it('lists every example file in the gallery', () => {
 
 it.each(EXAMPLES)('$title is tidy and gives its result', async ({ file, title, inputs = {} }) => {
   const text = readFileSync(`public/examples/${file}${FILE_SUFFIX}`, 'utf8');
-  const blueprint = readBlueprint(text);
+  const { blueprint, tests, samples } = readBlueprintFile(text);
   expect(blueprint.name).toBe(title);
-  expect(writeBlueprint(blueprint)).toBe(text);
+  expect(writeBlueprintFile({ blueprint, tests, samples })).toBe(text);
   const views = [...sceneOfNewcomer(blueprint, new Map()).blocks.values()];
   for (const view of views)
     expect(views.filter((other) => overlaps(view, other)).map(({ id }) => id)).toEqual([view.id]);
 
-  const report = await simulate([{ file, blueprint }], {
+  const report = await simulate([{ file, blueprint, samples }], {
     function: 'main',
     input: inputs,
     now: 0,
@@ -43,4 +45,13 @@ it.each(EXAMPLES)('$title is tidy and gives its result', async ({ file, title, i
   expect({ result: report.result, logged: report.console.map(({ message }) => message) }).toEqual(
     EXPECTED[file],
   );
+});
+
+it.each(EXAMPLES)('$title ships with tests that pass', async ({ file }) => {
+  const { blueprint, tests } = readBlueprintFile(
+    readFileSync(`public/examples/${file}${FILE_SUFFIX}`, 'utf8'),
+  );
+  expect(tests).not.toEqual([]);
+  for (const test of tests)
+    expect(await runTest(test, [blueprint]), test.name).toMatchObject({ verdict: 'passed' });
 });

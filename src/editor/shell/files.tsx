@@ -1,15 +1,11 @@
 import { toast } from 'sonner';
+import { readBlueprintFile, writeBlueprintFile, type BlueprintFile } from '../../blueprint/companions.ts';
 import type { Blueprint } from '../../blueprint/document.ts';
-import {
-  checkFileSize,
-  decodeFile,
-  FILE_SUFFIX,
-  readBlueprint,
-  writeBlueprint,
-} from '../../blueprint/file.ts';
+import { checkFileSize, decodeFile, FILE_SUFFIX } from '../../blueprint/file.ts';
 import { messageOf } from '../../engine/evaluate.ts';
 import { isBackup } from '../backup/recognise.ts';
 import { placeUnplaced } from '../editing/arrange.ts';
+import { companionsOf, storeCompanions } from '../tests/saved.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { openDialog } from '../ui/dialogs.tsx';

@@ -1,5 +1,6 @@
 import { toast } from 'sonner';
-import { FILE_SUFFIX, readBlueprint, writeBlueprint } from '../../blueprint/file.ts';
+import { readBlueprintFile } from '../../blueprint/companions.ts';
+import { FILE_SUFFIX, writeBlueprint } from '../../blueprint/file.ts';
 import { messageOf } from '../../engine/evaluate.ts';
 import { rememberValues } from '../simulation/remembered.ts';
 import { openBlueprint, workspace } from '../workspace/current.ts';
@@ -11,12 +12,13 @@ export async function openExample({ file, title, inputs }: Example): Promise<voi
   try {
     const response = await fetch(`./examples/${file}${FILE_SUFFIX}`);
     if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-    const example = readBlueprint(await response.text());
+    const read = readBlueprintFile(await response.text());
+    const example = read.blueprint;
     const [untouched] =
       [...workspace.blueprints].find(
         ([, copy]) => copy.name === example.name && writeBlueprint(copy) === writeBlueprint(example),
       ) ?? [];
-    const id = untouched ?? addBlueprint(example, 'Created from an example');
+    const id = untouched ?? addBlueprint(read, 'Created from an example');
     if (inputs && !untouched) void rememberValues(id, 'main', { inputs });
     openBlueprint(id);
   } catch (error) {
