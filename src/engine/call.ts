@@ -52,7 +52,7 @@ export class Call implements Context {
   constructor(
     readonly run: Run,
     readonly trace: Trace | null,
-    trigger: Node,
+    readonly trigger: Node,
     readonly inputs: JsonArray,
     readonly depth: number,
     /** The batch that it is part of, and its place there. */
@@ -109,7 +109,7 @@ export class Call implements Context {
       slots[items === null ? node.slot : node.slot + 1] = index;
       invalidate(node, slots);
     }
-    if (this.trace !== null) this.parentStep = this.trace.recordPass(pass, loop.step, index, item);
+    if (this.trace !== null) this.parentStep = this.trace.recordPass(pass, this, loop.step, index, item);
     this.pending!.push(pass);
     this.follow(node.next[LOOP_BODY]!);
   }

@@ -37,6 +37,16 @@ export function invoke(node: Node, call: Call): unknown {
   return inputs.length === 1 ? run.call(call, a) : run.call(call);
 }
 
+/** Computes what a block is about to read, which `invoke` then finds done. False when the block is going to fail. */
+export function readAhead({ inputs }: Node, call: Call): boolean {
+  try {
+    for (const input of inputs) if (!input.lazy) read(input, call);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function readAll(inputs: readonly Input[], call: Call): unknown[] {
   return inputs.map((input) => argument(input, call));
 }

@@ -26,6 +26,7 @@ export function link(nodes: Node[]): void {
     if (node.kind === 'loop') {
       node.pass = new Node(nodes.length, node.blueprint, node.block, node.resolved);
       node.pass.kind = 'pass';
+      node.pass.part = node.part;
       node.pass.emptied = [];
       nodes.push(node.pass);
     }
@@ -45,6 +46,7 @@ function assignSlots(live: readonly Node[], nodeCount: number): void {
     const add = (node: Node | null): void => {
       if (!node || placed[node.index]) return;
       placed[node.index] = 1;
+      node.part = start.index;
       part.push(node);
     };
     const variables = new Map<string, number>();

@@ -56,6 +56,8 @@ export class Node {
   loopDepth = 0;
 
   // Set by linking.
+  /** The same for all nodes that are wired together. Slots are numbered within a part. */
+  part = -1;
   /** The first of one slot for each out-pin. A block that nothing reads has none. */
   slot = NO_SLOT;
   variableSlot = NO_SLOT;

@@ -56,6 +56,17 @@ export class Run {
     );
   }
 
+  /** The call that the next flow step belongs to. None when `advance` would return at once, or pass the limit. */
+  get upcoming(): Call | null {
+    if (this.stepsLeft <= 0) return null;
+    return this.ready ?? (this.aside ? null : (this.woken?.values().next().value ?? null));
+  }
+
+  /** Its trigger's step in the trace. */
+  get step(): number {
+    return this.root.triggerStep;
+  }
+
   /** What the function returned, in the order that it declares its outputs. */
   get outputs(): JsonArray {
     return this.root.returned ?? NOTHING_RETURNED;
@@ -201,6 +212,7 @@ export class Run {
 
   private finishBlock(node: Node, call: Call, result: Json | undefined, step: number): void {
     call.trace?.finish(step, result);
+    call.trace?.watcher?.ended(node, call, step, result);
     setOutputs(node, call.slots, result);
     call.follow(node.next[0]!);
   }

@@ -29,6 +29,14 @@ export interface Step {
   readonly failure?: string;
 }
 
+/** Hears of each step as it happens, also of those that a trace has no room for, whose `step` is `NO_STEP`. */
+export interface Watcher {
+  /** A step that lasts, or that has others under it. */
+  began(node: Node, call: Call, step: number, result: Json | undefined): void;
+  ended(node: Node, call: Call, step: number, result: Json | undefined): void;
+  failed(node: Node, call: Call, step: number): void;
+}
+
 /**
  * The steps of one or more runs, in columns, so that recording allocates nothing for a step.
  * Steps nest: a call's trigger under the block that called it, a pass under its loop, and other
@@ -37,6 +45,7 @@ export interface Step {
 export class Trace {
   length = 0;
   dropped = 0;
+  watcher: Watcher | null = null;
   /** For each step, the `index` of its node in the plan. */
   nodes = new Int32Array(FIRST_CAPACITY);
   parents = new Int32Array(FIRST_CAPACITY);
@@ -89,15 +98,31 @@ export class Trace {
 
   /** A step that is already over. Call it before the block's outputs are set, as it may have read its own. */
   record(node: Node, call: Call, result: Json | undefined): void {
-    if (!this.hasRoom) this.dropped++;
-    else this.appendStep(node, call, result, node.trivial ? 0 : performance.now() - this.timerStart);
+    const step = this.hasRoom
+      ? this.appendStep(node, call, result, node.trivial ? 0 : performance.now() - this.timerStart)
+      : this.drop();
+    this.watcher?.ended(node, call, step, result);
   }
 
   /** A step that lasts until `finish`: a call, a loop, or a block that waits. */
   begin(node: Node, call: Call, result?: Json): number {
-    if (!this.hasRoom) return this.drop();
-    this.values.push(performance.now());
-    return this.appendStep(node, call, result, UNFINISHED);
+    if (this.hasRoom) this.values.push(performance.now());
+    const step = this.hasRoom ? this.appendStep(node, call, result, UNFINISHED) : this.drop();
+    this.watcher?.began(node, call, step, result);
+    return step;
+  }
+
+  /** Takes back the last step, which has only begun. */
+  retract(): void {
+    this.values.length = this.offsets[--this.length]! - 1;
+  }
+
+  /** Leaves some time out of the durations of the steps that are under way. */
+  discount(milliseconds: number): void {
+    for (const step of this.unfinished) {
+      const start = this.offsets[step]! - 1;
+      this.values.set(start, (this.values.get(start) as number) + milliseconds);
+    }
   }
 
   finish(step: number, result: Json | undefined): void {
@@ -107,11 +132,13 @@ export class Trace {
     if (result !== undefined) this.values.set(offset, result);
   }
 
-  recordPass(pass: Node, loopStep: number, index: number, item: Json | undefined): number {
-    if (!this.hasRoom) return this.drop();
-    const step = this.append(pass, loopStep, 0);
-    this.values.push(index);
-    this.values.push(item);
+  recordPass(pass: Node, call: Call, loopStep: number, index: number, item: Json | undefined): number {
+    const step = this.hasRoom ? this.append(pass, loopStep, 0) : this.drop();
+    if (step !== NO_STEP) {
+      this.values.push(index);
+      this.values.push(item);
+    }
+    this.watcher?.began(pass, call, step, item === undefined ? [index] : [item, index]);
     return step;
   }
 
@@ -120,6 +147,7 @@ export class Trace {
     if (step === NO_STEP) step = this.appendStep(node, call, undefined, 0);
     else this.finish(step, undefined);
     this.failures.set(step, message);
+    this.watcher?.failed(node, call, step);
   }
 
   /** For a routing block's step, the index of the flow output that it took, or -1 if it failed. */

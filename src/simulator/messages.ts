@@ -5,10 +5,12 @@ import type { Group } from '../engine/definition.ts';
 import type { LogLevel } from '../engine/host.ts';
 import type { Node } from '../engine/node.ts';
 import type { RunError } from '../engine/run.ts';
+import type { Pause, PauseRules } from './debug/messages.ts';
 import type { Scenario } from './scenario.ts';
 
 export interface RunRequest extends Scenario {
   readonly blueprints: readonly Blueprint[];
+  readonly pauseRules?: PauseRules;
 }
 
 /** A node of the plan. It is sent once, before anything that names its `index`. */
@@ -85,6 +87,8 @@ export interface Batch {
   readonly consoleNotices: readonly string[];
   /** Where the virtual clock stands. */
   readonly now: number;
+  /** Nothing more happens until the debugger is told to go on. */
+  readonly pause?: Pause;
   /** In the last batch of each piece of work. It is that of the latest call, if there was one. */
   readonly outcome?: Outcome;
 }

@@ -82,9 +82,11 @@ export class PathFinder {
 
 const OTHER_CALL = 1;
 const OTHER_PASS = 2;
-const INSIDE_CHOSEN = 4;
 
-/** The path as one step saw it: without the other passes of its loops and the other calls of its functions. */
+/**
+ * The path as it was at one step: without what came later, the other passes of its loops and the other calls of
+ * its functions. Its counts are of all steps up to that one.
+ */
 export function pathAround(nodes: readonly Node[], trace: Trace, chosen: number): Path {
   const finder = new PathFinder(nodes, trace);
   // A failing step is kept when those before it were not, and the last kept values are not the ones that it saw.
@@ -93,31 +95,28 @@ export function pathAround(nodes: readonly Node[], trace: Trace, chosen: number)
     return finder.toPath();
   }
   const scopes = scopesAround(nodes, trace, chosen);
-  const flags = new Uint8Array(trace.length);
-  const soFar = new Int32Array(nodes.length).fill(NO_STEP);
-  const fromOtherPass = soFar.slice();
-  for (let step = 0; step < trace.length; step++) {
-    const node = trace.nodes[step]!;
-    const parent = trace.parents[step]!;
+  const { nodes: nodeAt, parents } = trace;
+  const flags = new Uint8Array(chosen + 1);
+  const counts = new Int32Array(nodes.length);
+  const fromOtherPass = new Int32Array(nodes.length).fill(NO_STEP);
+  for (let step = 0; step <= chosen; step++) {
+    const node = nodeAt[step]!;
+    const parent = parents[step]!;
     const scope = scopes[node]!;
     let flag = parent === NO_STEP || scope === step ? 0 : flags[parent]!;
     if (scope !== NO_STEP && scope !== step) flag |= nodes[node]!.kind === 'pass' ? OTHER_PASS : OTHER_CALL;
-    if (step === chosen) flag |= INSIDE_CHOSEN;
     flags[step] = flag;
-    if (flag === OTHER_PASS && (step < chosen || fromOtherPass[node] === NO_STEP)) fromOtherPass[node] = step;
-    if (flag & (OTHER_CALL | OTHER_PASS)) continue;
-    finder.add(step);
-    if (step < chosen || flag === INSIDE_CHOSEN) soFar[node] = step;
+    counts[node]!++;
+    if (flag === OTHER_PASS) fromOtherPass[node] = step;
+    else if (flag === 0) finder.add(step);
   }
-  // A block that ran again later shows the value that it had at the time.
-  soFar.forEach((step, node) => step !== NO_STEP && (finder.shown[node] = step));
   // A data block that does not depend on the loop is computed in one pass and read in all.
   for (const { source } of finder.read.keys()) {
     const { index, kind } = source!;
     if (kind === 'data' && finder.shown[index] === NO_STEP && fromOtherPass[index] !== NO_STEP)
       finder.add(fromOtherPass[index]!);
   }
-  return finder.toPath();
+  return { ...finder.toPath(), counts };
 }
 
 /** By node, the call or pass that a step is in. Of a function that calls itself, only the innermost call counts. */

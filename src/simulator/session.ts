@@ -8,6 +8,11 @@ import { prepare, type Plan } from '../engine/prepare.ts';
 import { Omitted, type Kept } from '../engine/retention.ts';
 import type { Run, RunError } from '../engine/run.ts';
 import { NO_STEP, Trace, TRACE_LIMITS, UNFINISHED, type TraceLimits } from '../engine/trace.ts';
+import { Debugger } from './debug/debugger.ts';
+import { describeMoment } from './debug/describe-moment.ts';
+import type { MomentView, Origins } from './debug/messages.ts';
+import type { StepValue } from './debug/moment.ts';
+import { OriginFinder } from './debug/origins.ts';
 import { describeNode, describeStep, titleOf } from './describe.ts';
 import { outputsAt, runAlone, type AloneRequest, type AloneResult } from './experiments/alone.ts';
 import { KeptConsole, type ConsoleLimits } from './kept-console.ts';
@@ -36,6 +41,7 @@ export class Session {
   private nodes: readonly Node[] = [];
   private trace = new Trace([]);
   private finder = new PathFinder([], this.trace);
+  debugger = new Debugger([], this.trace);
   private readonly console: KeptConsole<LogLine>;
   private simulation: Simulation | undefined;
   private pace: () => Promise<void> | undefined = () => undefined;
@@ -60,7 +66,7 @@ export class Session {
   }
 
   /** Gives the first batch as soon as there is one, while the run goes on. Throws when nothing can run. */
-  async start({ blueprints, ...scenario }: RunRequest): Promise<Batch> {
+  async start({ blueprints, pauseRules, ...scenario }: RunRequest): Promise<Batch> {
     const { plan, problems } = prepare(blueprints, library, scenario.pins);
     if (!plan) throw new Error(problems[0]!.message);
     await loadBlocks(blueprints, library);
@@ -69,12 +75,15 @@ export class Session {
     this.nodes = plan.nodes;
     this.trace = new Trace(plan.nodes, this.limits.trace);
     this.finder = new PathFinder(plan.nodes, this.trace);
+    this.debugger = new Debugger(plan.nodes, this.trace);
+    if (pauseRules) this.debugger.setRules(pauseRules);
     const { now, seed, storages } = scenario;
     this.simulation = new Simulation(plan, {
       now,
       seed,
       storages,
       trace: this.trace,
+      debugger: this.debugger,
       onLog: (line) => this.console.add(line),
       pace: () => this.pace(),
     });
@@ -110,6 +119,7 @@ export class Session {
         return this.breathe();
       };
       const pacer = createPacer(pause);
+      this.debugger.onPause = showFirstSteps;
       this.pace = () => {
         // Stop can come while block libraries load, or repeating events are activated.
         if (this.isStopped) simulation.stop();
@@ -164,6 +174,8 @@ export class Session {
     });
     this.sentSteps = trace.length;
     this.sentLines += lines.length;
+    const { pause } = this.debugger;
+    if (pause) introduce(this.nodes[pause.node]!);
     const batch: Batch = {
       newNodes,
       steps,
@@ -171,7 +183,11 @@ export class Session {
       path,
       lines,
       stepCount: trace.length + trace.dropped,
-      milliseconds: this.worked + (workingSince === undefined ? 0 : performance.now() - workingSince),
+      milliseconds:
+        this.worked +
+        (workingSince === undefined ? 0 : performance.now() - workingSince) -
+        this.debugger.pausedMilliseconds,
+      pause,
       traceNotices: traceNotices(trace),
       consoleNotices: this.console.notices,
       now: simulation?.now() ?? 0,
@@ -194,6 +210,23 @@ export class Session {
 
   runAlone(request: AloneRequest): Promise<AloneResult> {
     return runAlone(request, this.simulation!, (ref) => this.valueOf(ref), this.breathe);
+  }
+
+  moment(step: number): MomentView {
+    return describeMoment(this.nodes, this.trace, step);
+  }
+
+  /** Where a value's trail starts. */
+  trailOf(ref: ValueRef): Origins {
+    const finder = new OriginFinder(this.nodes, this.trace);
+    if (ref.of === 'result') return finder.returnedBy(this.called?.step ?? NO_STEP);
+    if (ref.of === 'line')
+      return finder.start({ of: 'inputs', step: this.console.lines[ref.line]!.step, pin: 'message' });
+    return finder.start(ref);
+  }
+
+  originsOf(value: StepValue): Origins {
+    return new OriginFinder(this.nodes, this.trace).behind(value);
   }
 
   page(ref: ValueRef, path: ValuePath, page: number): ValuePage {

@@ -10,6 +10,7 @@ import type { Driver, Job, Notice } from '../runtime/job.ts';
 import { Runtime } from '../runtime/runtime.ts';
 import { DEFAULT_SETTINGS, type BackgroundSettings } from '../runtime/settings.ts';
 import { VirtualClock } from './clock.ts';
+import type { Debugger } from './debug/debugger.ts';
 import { MemoryStores } from './memory-stores.ts';
 import { loadStorages, seededRandom, type Storages } from './storages.ts';
 
@@ -31,6 +32,8 @@ export interface SimulationOptions {
   /** What the storages hold at the start. */
   readonly storages?: Storages;
   readonly trace?: Trace;
+  /** It must watch the same trace. */
+  readonly debugger?: Debugger;
   readonly limits?: Limits;
   readonly settings?: BackgroundSettings;
   readonly onLog: (line: LogLine) => void;
@@ -115,18 +118,24 @@ export class Simulation implements Host, Driver {
   stop(): void {
     this.isStopping = true;
     for (const job of this.runtime.jobs.values()) job.stop('The simulation was stopped.');
+    this.options.debugger?.abandon();
   }
 
   private async drive(horizon: () => number): Promise<void> {
     const { clock, runtime, attended } = this;
+    const debug = this.options.debugger;
     this.isStopping = false;
+    debug?.forgetStep();
     for (;;) {
+      // Triggers, and blocks that have waited, make their steps outside `advance`.
+      if (debug?.hasUnseenSteps) await debug.catchUp();
       const job = attended.values().next().value;
       if (job) {
         const { run } = job;
         // Every answer is awaited before anything else runs, so that their order never depends on real time.
         if (run.status === 'running' && job.isBusy)
           await new Promise<void>((resolve) => (this.onWake = resolve));
+        else if (run.canAdvance && debug?.isWatching) await debug.advance(run, STEPS_PER_SLICE);
         else if (run.canAdvance) run.advance(STEPS_PER_SLICE);
         else if (attended.delete(job) && run.status !== 'running') await runtime.finish(job);
       } else if (this.isStopping) {

@@ -28,6 +28,24 @@ export function writesVariable({ shape, inputs }: Node): boolean {
   return shape.variable !== undefined && inputs.length > 0;
 }
 
+/** Where the step of a block that writes a variable has its new value. */
+export function writtenAt({ outputCount }: Node, step: number): StepValue {
+  return { of: outputCount > 0 ? 'outputs' : 'inputs', step, pin: 'value' };
+}
+
+/** The last step of a call, before some step, whose node is wanted. */
+export function lastInCall(
+  nodes: readonly Node[],
+  trace: Trace,
+  call: number,
+  before: number,
+  isWanted: (node: Node) => boolean,
+): number {
+  for (let step = before - 1; step >= Math.max(call, 0); step--)
+    if (isWanted(nodes[trace.nodes[step]!]!) && callOf(nodes, trace, step) === call) return step;
+  return NO_STEP;
+}
+
 /**
  * One call as it was at one of its steps, worked out from the trace. The step itself counts as done,
  * unless the run is paused before it. As a `Scope`, bare names are that step's pins and the call's variables.
@@ -82,15 +100,22 @@ export class Moment implements Scope {
       const step = this.latest[node.index]!;
       if (step === NO_STEP || !writesVariable(node)) continue;
       const name = node.shape.variable!;
-      if (step > (written.get(name)?.step ?? NO_STEP))
-        written.set(name, { of: node.outputCount > 0 ? 'outputs' : 'inputs', step, pin: 'value' });
+      if (step > (written.get(name)?.step ?? NO_STEP)) written.set(name, writtenAt(node, step));
     }
     return new Map([...written].toSorted(([a], [b]) => a.localeCompare(b)));
   }
 
   /** The blocks that have run in this call so far. */
   get blocks(): Node[] {
-    return this.nodes.filter(({ index, kind }) => kind !== 'pass' && this.latest[index] !== NO_STEP);
+    return this.nodes.filter(
+      (node) => node.kind !== 'pass' && (node === this.node || this.latest[node.index] !== NO_STEP),
+    );
+  }
+
+  /** The step whose values a block's pins hold, or `NO_STEP`. */
+  stepOf(node: Node): number {
+    const step = node === this.node ? this.step : this.latest[node.index]!;
+    return this.isEmptied(node, step) ? NO_STEP : step;
   }
 
   /**
@@ -98,11 +123,12 @@ export class Moment implements Scope {
    * of the same id. A data block holds what it last computed.
    */
   find(node: Node, pin: string): StepValue | undefined {
-    const step = node === this.node ? this.step : this.latest[node.index]!;
-    if (step === NO_STEP || this.isEmptied(node, step)) return undefined;
+    const step = this.stepOf(node);
+    if (step === NO_STEP) return undefined;
     if (!node.shape.outputs.some(({ id }) => id === pin)) return { of: 'inputs', step, pin };
     if (!node.pass) return { of: 'outputs', step, pin };
-    if (pin === 'results') return this.isInside(step) ? undefined : { of: 'outputs', step, pin };
+    if (pin === 'results')
+      return step === this.step || this.isInside(step) ? undefined : { of: 'outputs', step, pin };
     const pass = this.latest[node.pass.index]!;
     return pass > step ? { of: 'outputs', step: pass, pin } : undefined;
   }
@@ -139,6 +165,6 @@ export class Moment implements Scope {
   }
 }
 
-export function hasPin({ shape }: Node, pin: string): boolean {
+function hasPin({ shape }: Node, pin: string): boolean {
   return shape.outputs.some(({ id }) => id === pin) || shape.inputs.some(({ id }) => id === pin);
 }
