@@ -62,7 +62,8 @@ export function wireId(from: PinRef, to: PinRef): string {
 }
 
 export function wireIdOfPaths(from: string, to: string): string {
-  return `${from}>${to}`;
+  // Joined, since a concatenation would have to be flattened again to serve as a key.
+  return [from, to].join('>');
 }
 
 export function bySavedOrder(a: Part, b: Part): number {

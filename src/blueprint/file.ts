@@ -154,7 +154,7 @@ export function checkAgainst(schema: z.ZodType, json: unknown, refuse: Refuse): 
 
 function byId<T extends { id: string }>(parts: readonly T[], onRepeat: (part: T) => never): Map<string, T> {
   const table = new Map<string, T>();
-  for (const part of parts) table.set(table.has(part.id) ? onRepeat(part) : part.id, part);
+  parts.forEach((part, before) => table.set(part.id, part).size === before && onRepeat(part));
   return table;
 }
 

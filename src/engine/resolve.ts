@@ -53,13 +53,15 @@ export function createResolver(
   functions: ReadonlyMap<string, Signature>,
   namespace: string | undefined,
 ): Resolver {
-  const known = new Map<string, Resolved>();
+  const known = new Map<BlockDefinition, Map<string, Resolved>>();
   return ({ type, settings }) => {
     const definition = library.get(type);
     if (!definition) return undefined;
-    const key = definition.settings && settings ? type + JSON.stringify(settings) : type;
-    let resolved = known.get(key);
-    if (!resolved) known.set(key, (resolved = resolve(definition, settings)));
+    let bySettings = known.get(definition);
+    if (!bySettings) known.set(definition, (bySettings = new Map()));
+    const key = definition.settings && settings ? JSON.stringify(settings) : '';
+    let resolved = bySettings.get(key);
+    if (!resolved) bySettings.set(key, (resolved = resolve(definition, settings)));
     return resolved;
   };
 

@@ -4,12 +4,6 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { openDialog } from '../ui/dialogs.tsx';
 import { usePreferences } from '../workspace/preferences.ts';
 
-// Each tab stores all of its preferences at once, so one that kept the old name would bring it back.
-const otherTabs = new BroadcastChannel('cyanotype.author');
-otherTabs.addEventListener('message', ({ data }: MessageEvent<string>) =>
-  usePreferences.setState({ author: data }),
-);
-
 export function askForName(): void {
   openDialog((close) => <NameDialog onClose={close} />);
 }
@@ -19,7 +13,6 @@ function NameDialog({ onClose }: { onClose: () => void }): ReactNode {
   const author = typed.trim();
   const save = (): void => {
     usePreferences.setState({ author });
-    otherTabs.postMessage(author);
     onClose();
   };
   return (

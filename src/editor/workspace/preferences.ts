@@ -13,6 +13,8 @@ export interface Preferences {
   readonly snapToGrid: boolean;
 }
 
+const STORAGE_KEY = 'cyanotype.preferences';
+
 export const usePreferences = create<Preferences>()(
   persist(
     (): Preferences => ({
@@ -25,6 +27,16 @@ export const usePreferences = create<Preferences>()(
       showMinimap: true,
       snapToGrid: true,
     }),
-    { name: 'cyanotype.preferences', version: 1 },
+    { name: STORAGE_KEY, version: 1 },
   ),
 );
+
+// A tab stores all of its preferences at once, so it has to follow the others or it would undo their choices.
+// Which panes are open is each tab's own affair.
+addEventListener('storage', ({ key, newValue }) => {
+  if (key !== STORAGE_KEY || !newValue) return;
+  const { state } = JSON.parse(newValue) as { state: Preferences };
+  for (const name of ['theme', 'author', 'snapToGrid'] as const) {
+    if (state[name] !== usePreferences.getState()[name]) usePreferences.setState({ [name]: state[name] });
+  }
+});
