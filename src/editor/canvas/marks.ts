@@ -11,7 +11,7 @@ export interface Marks {
 
 export const NO_MARKS: Marks = { blocks: new Map(), wires: new Map() };
 
-/** A run and a comparison each set their own. Where both mark a part, the run's shows. */
+/** A run and a comparison each set their own. */
 export const useMarks = create<{ run: Marks; comparison: Marks }>(() => ({
   run: NO_MARKS,
   comparison: NO_MARKS,
@@ -22,5 +22,7 @@ export function markOf(
   table: keyof Marks,
   id: string,
 ): Mark | undefined {
-  return marks.run[table]?.get(id) ?? marks.comparison[table]?.get(id);
+  const ofRun = marks.run[table]?.get(id);
+  // That a part merely ran says less than how it differs.
+  return ofRun && ofRun !== 'ran' ? ofRun : (marks.comparison[table]?.get(id) ?? ofRun);
 }
