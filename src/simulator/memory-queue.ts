@@ -18,6 +18,11 @@ export class MemoryQueue implements QueueStore {
   private running = 0;
   private arrivals = 0;
 
+  /** How many items have not started. */
+  get size(): number {
+    return [this.plain, this.laneHeads, ...this.lanes.values()].reduce((sum, { length }) => sum + length, 0);
+  }
+
   /** Every item that has not started, in order. */
   waiting(): Item[] {
     return [this.plain, this.laneHeads, ...this.lanes.values()]

@@ -51,6 +51,8 @@ export interface Preview {
 export interface ConsoleLine {
   readonly level: LogLevel;
   readonly message: Preview;
+  /** The whole message, when it is the simulator's own and not a Log block's. */
+  readonly remark?: string;
   readonly node: number;
   readonly step: number;
   readonly time: number;

@@ -1,4 +1,4 @@
-import { transfer } from 'comlink';
+import { proxy, transfer, type ProxyMarked } from 'comlink';
 import { library } from '../blocks/index.ts';
 import type { JsonObject } from '../blueprint/json.ts';
 import { loadBlocks } from '../engine/definition.ts';
@@ -25,6 +25,7 @@ import { playScenario } from './scenario.ts';
 import { createMatcher } from './search.ts';
 import { Simulation, type LogLine } from './simulation.ts';
 import { blobOf, messagePreview, pageOf, partOf, previewOf } from './value-pages.ts';
+import { watchWorld, type World } from './world.ts';
 
 export interface SessionLimits {
   readonly trace: TraceLimits;
@@ -37,6 +38,8 @@ const STEPS_PER_SEARCH_SLICE = 256;
 
 /** One simulation as the page sees it. The trace and its values stay here, and the page asks for what it shows. */
 export class Session {
+  /** Its runs and stores, from the first batch on. */
+  world!: World & ProxyMarked;
   private plan: Plan | undefined;
   private nodes: readonly Node[] = [];
   private trace = new Trace([]);
@@ -78,7 +81,9 @@ export class Session {
     this.debugger = new Debugger(plan.nodes, this.trace);
     if (pauseRules) this.debugger.setRules(pauseRules);
     const { now, seed, storages } = scenario;
+    const watcher = watchWorld(this.trace, (line) => this.console.add(line));
     this.simulation = new Simulation(plan, {
+      ...watcher.options,
       now,
       seed,
       storages,
@@ -87,6 +92,7 @@ export class Session {
       onLog: (line) => this.console.add(line),
       pace: () => this.pace(),
     });
+    this.world = proxy(watcher.viewOf(this.simulation));
     return this.work((simulation) => playScenario(simulation, plan, scenario));
   }
 

@@ -24,6 +24,8 @@ export interface LogLine {
   readonly time: number;
   /** Its step in the trace, or `NO_STEP`. */
   readonly step: number;
+  /** The whole message, when it is the simulator's own and not a Log block's. */
+  readonly remark?: string;
 }
 
 export interface SimulationOptions {

@@ -1,5 +1,6 @@
 import { expose, proxy } from 'comlink';
 import { Comparison } from './experiments/comparison.ts';
+import { forecast } from './forecast.ts';
 import { Session } from './session.ts';
 
 // A message to oneself waits behind the page's messages, like a timer, but without a timer's 4 ms.
@@ -15,6 +16,7 @@ const breathe = (): Promise<void> =>
 const simulator = {
   session: proxy(new Session(breathe)),
   comparison: proxy(new Comparison()),
+  forecast,
   /** Forgets the last simulation, and is ready for the next. */
   renew(): void {
     simulator.session.close();

@@ -10,6 +10,7 @@ import { useProblems } from '../problems/problems.ts';
 import { PlayButton } from '../simulation/PlayButton.tsx';
 import { PinCard, RunBadge } from '../simulation/RunMarks.tsx';
 import { PinIcon } from '../ui/PinIcon.tsx';
+import { EventNote } from '../world/EventNote.tsx';
 import { bringIntoView } from './camera.ts';
 import { headerColour, nameOf } from './face.ts';
 import { useGesture } from './gesture.ts';
@@ -93,7 +94,7 @@ const Block = memo(function Block({ view }: { view: BlockView }): ReactNode {
           <b>{face.title}</b> {face.subject}
         </span>
         {problems && <ProblemSign problems={problems} />}
-        {face.resolved?.shape.kind === 'trigger' && <PlayButton block={id} />}
+        {face.resolved?.shape.kind === 'trigger' && <PlayButton block={id} face={face} />}
       </div>
       <div className="block-pins">
         <div className="block-inputs">
@@ -118,6 +119,7 @@ const Block = memo(function Block({ view }: { view: BlockView }): ReactNode {
         </div>
       </div>
       <RunBadge block={id} />
+      {face.resolved?.shape.event?.kind === 'repeat' && <EventNote block={id} />}
     </div>
   );
 });

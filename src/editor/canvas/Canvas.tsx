@@ -6,6 +6,7 @@ import { CommandButton } from '../ui/CommandButton.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { useCurrent } from '../workspace/current.ts';
 import { usePreferences } from '../workspace/preferences.ts';
+import { ClockControl } from '../world/ClockControl.tsx';
 import { BlockNode } from './BlockNode.tsx';
 import {
   bringIntoView,
@@ -77,6 +78,7 @@ export function Canvas(): ReactNode {
         </Empty>
       )}
       <Tools />
+      <ClockControl />
       {showsMinimap && <Minimap />}
     </div>
   );

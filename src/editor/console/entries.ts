@@ -4,6 +4,7 @@ import type { Preview, ValueRef } from '../../simulator/messages.ts';
 import { counted, formatDuration } from '../simulation/format.ts';
 import type { Recording } from '../simulation/recording.ts';
 import type { SimulationState } from '../simulation/state.ts';
+import { originOf } from '../world/starting-data.ts';
 
 /** A row of the console: a logged line, or what the simulator says about the run. */
 export interface Entry {
@@ -21,18 +22,21 @@ export interface Entry {
 
 const RESULT: ValueRef = { of: 'result' };
 
-export function startEntry({ launch: { name, now, seed } }: Recording): Entry {
+export function startEntry(recording: Recording): Entry {
+  const { name, now, seed } = recording.launch;
+  const origin = originOf(recording);
   return {
     key: 'start',
     level: 'info',
     time: now,
     step: NO_STEP,
-    remark: `Started ${name} with seed ${seed}`,
+    remark: `Started ${name} with seed ${seed}${origin ? `, from ${origin}` : ''}`,
   };
 }
 
 export function lineEntries(lines: Recording['lines']): Entry[] {
-  return lines.map(({ level, time, message, node, step }, line) => {
+  return lines.map(({ level, time, message, remark, node, step }, line) => {
+    if (remark) return { key: line, level, time, node, step, remark };
     return { key: line, level, time, node, step, value: { preview: message, ref: { of: 'line', line } } };
   });
 }

@@ -10,6 +10,7 @@ import { openDialog } from '../ui/dialogs.tsx';
 import type { MenuEntry } from '../ui/Menu.tsx';
 import { useCurrent, workspace } from '../workspace/current.ts';
 import { usePreferences, type Preferences } from '../workspace/preferences.ts';
+import { clockCommands } from '../world/clock.tsx';
 import { binBlueprint, duplicateBlueprint, newBlueprint } from './blueprint-actions.ts';
 import { chooseFiles, exportBlueprint } from './files.tsx';
 import { EXAMPLES } from './examples.ts';
@@ -115,6 +116,7 @@ export const canvasOnlyCommands: readonly Command[] = Object.values(canvasComman
 
 export const allCommands: readonly Command[] = [
   ...simulationCommands,
+  ...clockCommands,
   saveAsTestCommand,
   runTestsCommand,
   ...canvasOnlyCommands,

@@ -1,16 +1,13 @@
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Face } from '../canvas/face.ts';
 import { useCurrent } from '../workspace/current.ts';
-import { functionsOf } from '../workspace/program.ts';
-import { anticipatePlay, bareName, play } from './play.tsx';
+import { anticipatePlay, play } from './play.tsx';
+import { triggerName } from './triggers.ts';
 import './simulation.css';
 
-export function PlayButton({ block }: { block: string }): ReactNode {
-  const name = useCurrent(({ blueprint }) => {
-    const declared = functionsOf(blueprint).find((found) => found.block === block);
-    return declared && bareName(declared);
-  });
-  if (name === undefined) return null;
+export function PlayButton({ block, face }: { block: string; face: Face }): ReactNode {
+  const name = triggerName(face);
   return (
     <button
       type="button"

@@ -1,9 +1,9 @@
 import { Tabs, Tooltip } from 'radix-ui';
-import { Suspense, useState, type ReactNode } from 'react';
+import { Activity, Suspense, useState, type ReactNode } from 'react';
 import { DOCK_TABS, showDockTab, useDockTab } from './dock-tabs.tsx';
 import './dock.css';
 
-/** The dock's left pane. A tab that has been shown stays mounted, and so keeps its search and its choices. */
+/** The dock's left pane. A tab that has been shown keeps its state while it is hidden, and runs no effects. */
 export function TabbedPane(): ReactNode {
   const shown = useDockTab(({ title }) => title);
   const [visited, setVisited] = useState([shown]);
@@ -37,7 +37,9 @@ export function TabbedPane(): ReactNode {
           hidden={title !== shown}
           tabIndex={-1}
         >
-          <Suspense>{visited.includes(title) && <Pane />}</Suspense>
+          <Activity mode={title === shown ? 'visible' : 'hidden'}>
+            <Suspense>{visited.includes(title) && <Pane />}</Suspense>
+          </Activity>
         </Tabs.Content>
       ))}
     </Tabs.Root>

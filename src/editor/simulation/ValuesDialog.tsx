@@ -1,24 +1,34 @@
 import { ChevronRight, Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { own, type Json } from '../../blueprint/json.ts';
+import { own, type Json, type JsonObject } from '../../blueprint/json.ts';
 import { PIN_TYPES } from '../../blueprint/pin-types.ts';
 import type { Pin } from '../../engine/pins.ts';
+import { documentsIn } from '../../simulator/browse-storages.ts';
+import type { Storages } from '../../simulator/storages.ts';
 import { PinIcon } from '../ui/PinIcon.tsx';
+import { Switch } from '../ui/Switch.tsx';
 import { DateEditor } from '../values/DateEditor.tsx';
 import { startingValue, type Draft } from '../values/draft.ts';
 import { FormDialog } from '../values/FormDialog.tsx';
 import { NumberEditor } from '../values/ScalarEditors.tsx';
 import { ValueEditor } from '../values/ValueEditor.tsx';
+import { DurationField } from '../world/DurationField.tsx';
+import { StartsFromSelect } from '../world/StartsFromSelect.tsx';
 import type { SimulationValues } from './remembered.ts';
+import { backgroundOf, type Trigger } from './triggers.ts';
 
 interface ValuesDialogProps {
-  name: string;
-  pins: readonly Pin[];
+  blueprintId: string;
+  trigger: Trigger;
   remembered: SimulationValues;
-  onSimulate: (values: SimulationValues) => void;
+  /** The clock's, or blank for now. */
+  start: string;
+  samples: Storages;
+  onSimulate: (values: SimulationValues, start: string) => void;
   onClose: () => void;
 }
 
+const TEN_MINUTES = 600;
 const LARGEST_SEED = 2 ** 32 - 1;
 
 function seedFault(seed: number): string | undefined {
@@ -26,32 +36,60 @@ function seedFault(seed: number): string | undefined {
   return fits ? undefined : `A seed is a whole number from 0 to ${LARGEST_SEED}.`;
 }
 
-export function ValuesDialog({ name, pins, remembered, onSimulate, onClose }: ValuesDialogProps): ReactNode {
-  const [drafts, setDrafts] = useState<readonly Draft[]>(() =>
-    pins.map(({ id, type }) => {
-      const value = own(remembered.inputs, id);
+function descriptionOf({ event, inputs }: Trigger): string {
+  if (event?.kind === 'repeat')
+    return 'The event is activated, and the simulated clock runs on. That takes almost no real time.';
+  if (event) return 'The event runs once with these values. Nothing is written to its storage first.';
+  return inputs.length > 0
+    ? 'They are remembered for this trigger, in this browser.'
+    : 'This function takes no inputs. Select its block to add some.';
+}
+
+/** What a storage event would get for the first sample document. */
+function likelyInputs({ event }: Trigger, samples: Storages): JsonObject {
+  if (event?.kind !== 'storage') return {};
+  const [first = {}] = documentsIn(samples, event.storage);
+  const isNew = event.on === 'created' || event.on === 'saved';
+  return {
+    document: first,
+    previous: isNew ? null : first,
+    fields: Object.keys(first).filter((name) => name !== '_meta'),
+  };
+}
+
+export function ValuesDialog(props: ValuesDialogProps): ReactNode {
+  const { blueprintId, trigger, remembered, samples, onSimulate, onClose } = props;
+  const { name, inputs: pins } = trigger;
+  const repeats = trigger.event?.kind === 'repeat';
+  const [{ hasStorage, hasOtherEvents }] = useState(() => backgroundOf(blueprintId, trigger.block));
+  const [drafts, setDrafts] = useState<readonly Draft[]>(() => {
+    const given = { ...likelyInputs(trigger, samples), ...remembered.inputs };
+    return pins.map(({ id, type }) => {
+      const value = own(given, id);
       return value === null ? null : startingValue(type, value);
-    }),
-  );
-  const [start, setStart] = useState<Draft>(remembered.start ?? null);
-  const [seed, setSeed] = useState<Draft>(remembered.seed ?? null);
-  const simulate = (): void =>
-    onSimulate({
-      inputs: Object.fromEntries(pins.map(({ id }, index) => [id, drafts[index] ?? null])),
-      start: typeof start === 'string' ? start : undefined,
-      seed: typeof seed === 'number' ? seed : undefined,
     });
+  });
+  const [start, setStart] = useState<Draft>(props.start || null);
+  const [seed, setSeed] = useState<Draft>(remembered.seed ?? null);
+  const [seconds, setSeconds] = useState<number | undefined>(remembered.advance ?? TEN_MINUTES);
+  const [activate, setActivate] = useState(remembered.activate ?? true);
+  const simulate = (): void =>
+    onSimulate(
+      {
+        inputs: Object.fromEntries(pins.map(({ id }, index) => [id, drafts[index] ?? null])),
+        seed: typeof seed === 'number' ? seed : undefined,
+        advance: repeats ? seconds : undefined,
+        activate: hasOtherEvents ? activate : undefined,
+      },
+      typeof start === 'string' ? start : '',
+    );
   return (
     <FormDialog
       title={`Simulation values for ${name}`}
-      description={
-        pins.length > 0
-          ? 'They are remembered for this trigger, in this browser.'
-          : 'This function takes no inputs. Select its block to add some.'
-      }
+      description={descriptionOf(trigger)}
       action="Simulate"
       icon={Play}
-      isValid={![...drafts, start, seed].includes(undefined)}
+      isValid={![...drafts, start, seed, seconds].includes(undefined)}
       onSubmit={simulate}
       onClose={onClose}
     >
@@ -63,16 +101,32 @@ export function ValuesDialog({ name, pins, remembered, onSimulate, onClose }: Va
           onChange={(draft) => setDrafts((all) => all.with(index, draft))}
         />
       ))}
-      <details
-        className="run-conditions"
-        open={remembered.start !== undefined || remembered.seed !== undefined}
-      >
+      {repeats && (
+        <DurationField
+          label="How long to simulate"
+          initial={remembered.advance ?? TEN_MINUTES}
+          onChange={setSeconds}
+        />
+      )}
+      {(hasStorage || Object.keys(samples).length > 0) && (
+        <label className="field">
+          <span className="field-label">Storages start from</span>
+          <StartsFromSelect blueprintId={blueprintId} />
+        </label>
+      )}
+      {hasOtherEvents && (
+        <label className="row">
+          <Switch checked={activate} onCheckedChange={setActivate} />
+          {repeats ? 'The other repeating events fire too' : 'Repeating events fire too'}
+        </label>
+      )}
+      <details className="run-conditions" open={props.start !== '' || remembered.seed !== undefined}>
         <summary>
           <ChevronRight /> Start time and seed
         </summary>
         <div className="field">
           <span className="field-label">Start time of the simulated clock. Blank is now.</span>
-          <DateEditor label="Start time" initial={remembered.start ?? null} optional onChange={setStart} />
+          <DateEditor label="Start time" initial={props.start || null} optional onChange={setStart} />
         </div>
         <div className="field">
           <span className="field-label">Seed. The same seed gives the same random numbers.</span>

@@ -1,3 +1,4 @@
 // Loaded when a trigger is first played.
 export { ErrorsDialog } from './ErrorsDialog.tsx';
+export { StartDialog } from '../world/StartDialog.tsx';
 export { ValuesDialog } from './ValuesDialog.tsx';

@@ -1,4 +1,4 @@
-import { FlaskConical, ListTree, type LucideIcon } from 'lucide-react';
+import { FlaskConical, CalendarClock, Database, Layers, ListTree, type LucideIcon } from 'lucide-react';
 import { lazy, type ComponentType } from 'react';
 import { create } from 'zustand';
 import { TracePane } from '../trace/TracePane.tsx';
@@ -20,6 +20,9 @@ export function lazyTab(title: string, icon: LucideIcon, load: () => Promise<Com
 /** The tabs of the dock's left pane, from the top. */
 export const DOCK_TABS: readonly DockTab[] = [
   { title: 'Trace', icon: ListTree, Pane: TracePane },
+  lazyTab('Timeline', CalendarClock, async () => (await import('../world/TimelinePane.tsx')).TimelinePane),
+  lazyTab('Storages', Database, async () => (await import('../world/StoragesPane.tsx')).StoragesPane),
+  lazyTab('Queue, cache and locks', Layers, async () => (await import('../world/StoresPane.tsx')).StoresPane),
   lazyTab('Tests', FlaskConical, async () => (await import('../tests/TestsPane.tsx')).TestsPane),
 ];
 

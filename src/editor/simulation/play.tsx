@@ -1,27 +1,22 @@
 import { toast } from 'sonner';
 import { library } from '../../blocks/index.ts';
-import { own } from '../../blueprint/json.ts';
+import { own, type JsonObject } from '../../blueprint/json.ts';
 import { PIN_TYPES } from '../../blueprint/pin-types.ts';
 import { check } from '../../engine/prepare.ts';
-import type { DeclaredFunction } from '../../engine/resolve.ts';
 import { onlyBlock, useSelection } from '../canvas/selection.ts';
 import { openDialog } from '../ui/dialogs.tsx';
 import { loadPart } from '../values/load-part.ts';
+import { sampleData } from '../workspace/attachments.ts';
 import { useCurrent } from '../workspace/current.ts';
-import { functionsOf, programOf } from '../workspace/program.ts';
+import { programOf } from '../workspace/program.ts';
+import { clockStart, startTime } from '../world/clock-start.ts';
+import { withStartingData } from '../world/starting-data.ts';
+import { showDockTab } from './dock-tabs.tsx';
 import type { Launch } from './recording.ts';
 import { recallValues, rememberValues, type SimulationValues } from './remembered.ts';
 import { connect, startRun } from './runner.ts';
 import { useSimulation } from './state.ts';
-
-export function bareName({ name }: DeclaredFunction): string {
-  return name.slice(name.lastIndexOf('.') + 1);
-}
-
-function functionAt(blueprintId: string, trigger: string | undefined): DeclaredFunction | undefined {
-  const blueprint = useCurrent.getState().blueprints.get(blueprintId);
-  return blueprint && functionsOf(blueprint).find(({ block }) => block === trigger);
-}
+import { triggerAt, triggersOf, type Trigger } from './triggers.ts';
 
 function errorsOf(blueprintId: string) {
   const program = programOf(useCurrent.getState().blueprints, blueprintId);
@@ -38,76 +33,130 @@ export function anticipatePlay(): void {
 
 let isOpening = false;
 
+function newSeed(): number {
+  return Math.floor(Math.random() * 1e9);
+}
+
+/** Lists the errors that stop a blueprint from running, if it has any. */
+async function refuses(blueprintId: string, name: string): Promise<boolean> {
+  const { program, errors } = errorsOf(blueprintId);
+  if (errors.length === 0) return false;
+  const dialogs = await loadPart(import('./dialogs.ts'));
+  if (dialogs)
+    openDialog((close) => (
+      <dialogs.ErrorsDialog name={name} program={program} errors={errors} onClose={close} />
+    ));
+  return true;
+}
+
 /** Asks for a trigger's values and runs it, or lists the errors that stop it. */
-export async function play(blueprintId: string, trigger: string): Promise<void> {
+export async function play(blueprintId: string, block: string): Promise<void> {
   if (isOpening) return;
   isOpening = true;
   connect();
-  const [dialogs, remembered] = await Promise.all([
+  const [dialogs, remembered, start, samples] = await Promise.all([
     loadPart(import('./dialogs.ts')),
-    recallValues(blueprintId, trigger),
+    recallValues(blueprintId, block),
+    clockStart.get(blueprintId),
+    sampleData.get(blueprintId),
   ]);
   isOpening = false;
-  const declared = functionAt(blueprintId, trigger);
-  if (!dialogs || !declared) return;
-  const name = bareName(declared);
-  const { program, errors } = errorsOf(blueprintId);
-  const simulate = (values: SimulationValues): void => {
-    const now = values.start === undefined ? Date.now() : Date.parse(values.start);
-    const seed = values.seed ?? Math.floor(Math.random() * 1e9);
-    void startRun({ blueprintId, trigger, name, inputs: values.inputs, now, seed });
-    void rememberValues(blueprintId, trigger, values);
+  const trigger = triggerAt(blueprintId, block);
+  if (!dialogs || !trigger) return;
+  const simulate = async (values: SimulationValues, chosenStart: string): Promise<void> => {
+    const launch = {
+      ...values,
+      blueprintId,
+      trigger: block,
+      name: trigger.name,
+      now: startTime(chosenStart),
+      seed: values.seed ?? newSeed(),
+    };
+    void startRun(await withStartingData(launch));
+    void rememberValues(blueprintId, block, values);
+    if (chosenStart !== start) void clockStart.update(blueprintId, () => chosenStart);
+    if (trigger.event?.kind === 'repeat') showDockTab('Timeline');
   };
   // Focus goes back to where it was, and a block that got it would take the selection from one that failed.
   if (document.activeElement?.matches('.block, .block :not(.play-button)'))
     document.querySelector<HTMLElement>('.run-button')?.focus();
-  openDialog((close) =>
-    errors.length > 0 ? (
-      <dialogs.ErrorsDialog name={name} program={program} errors={errors} onClose={close} />
-    ) : (
-      <dialogs.ValuesDialog
-        name={name}
-        pins={declared.inputs}
-        remembered={remembered}
-        onSimulate={simulate}
-        onClose={close}
-      />
-    ),
-  );
+  if (await refuses(blueprintId, trigger.name)) return;
+  openDialog((close) => (
+    <dialogs.ValuesDialog
+      blueprintId={blueprintId}
+      trigger={trigger}
+      remembered={remembered}
+      start={start}
+      samples={samples}
+      onSimulate={simulate}
+      onClose={close}
+    />
+  ));
 }
 
-/** The last run, if it went through the open blueprint and its trigger is still there. */
+/** Calls nothing: it activates the repeating events, and runs the clock for some seconds. */
+export async function playClock(advance: number): Promise<void> {
+  const { id: blueprintId } = useCurrent.getState();
+  if (await refuses(blueprintId, 'The clock')) return;
+  const now = startTime(await clockStart.get(blueprintId));
+  const launch = {
+    blueprintId,
+    name: 'the clock',
+    inputs: {},
+    now,
+    seed: newSeed(),
+    activate: true,
+    advance,
+  };
+  await startRun(await withStartingData(launch));
+}
+
+/** The last run, as far as its clock has got, if it went through the open blueprint and its trigger is still there. */
 export function repeatable(): Launch | undefined {
   const { recording } = useSimulation.getState();
   if (!recording?.program.ids.includes(useCurrent.getState().id)) return undefined;
-  const { launch } = recording;
-  return functionAt(launch.blueprintId, launch.trigger) && launch;
+  const { launch, advance } = recording;
+  const isThere =
+    launch.trigger === undefined
+      ? useCurrent.getState().blueprints.has(launch.blueprintId)
+      : triggerAt(launch.blueprintId, launch.trigger);
+  return isThere ? { ...launch, advance } : undefined;
 }
 
 /** Repeats the last run. When there is none, or its values no longer fit, it asks for values. */
 export async function run(): Promise<void> {
   const last = repeatable();
-  if (!last) return playLikeliest();
-  const declared = functionAt(last.blueprintId, last.trigger)!;
-  const stillFits =
-    declared.inputs.length === Object.keys(last.inputs).length &&
-    declared.inputs.every(({ id, type }) => {
-      const value = own(last.inputs, id);
+  await (last ? repeat(await withStartingData(last)) : playLikeliest());
+}
+
+/** Starts a launch that `repeatable` gave, on the blueprint as it is now. */
+export async function repeat(launch: Launch): Promise<void> {
+  const { blueprintId, inputs } = launch;
+  const trigger = launch.trigger === undefined ? undefined : triggerAt(blueprintId, launch.trigger);
+  if (trigger && !fits(inputs, trigger)) return play(blueprintId, trigger.block);
+  if (await refuses(blueprintId, trigger?.name ?? 'The clock')) return;
+  await startRun({ ...launch, name: trigger?.name ?? launch.name });
+}
+
+function fits(values: JsonObject, { inputs }: Trigger): boolean {
+  return (
+    inputs.length === Object.keys(values).length &&
+    inputs.every(({ id, type }) => {
+      const value = own(values, id);
       return value === null || (value !== undefined && PIN_TYPES[type].spell(value) !== undefined);
-    });
-  if (stillFits && errorsOf(last.blueprintId).errors.length === 0)
-    await startRun({ ...last, name: bareName(declared) });
-  else await play(last.blueprintId, declared.block);
+    })
+  );
 }
 
 async function playLikeliest(): Promise<void> {
-  const { id, blueprint } = useCurrent.getState();
-  const functions = functionsOf(blueprint);
+  const { id } = useCurrent.getState();
+  const triggers = triggersOf(id);
   const selected = onlyBlock(useSelection.getState());
   const likeliest =
-    functions.find(({ block }) => block === selected) ??
-    functions.find((declared) => bareName(declared) === 'main') ??
-    functions[0];
+    triggers.find(({ block }) => block === selected) ??
+    triggers.find(({ name }) => name === 'main') ??
+    triggers.find(({ event }) => !event) ??
+    triggers[0];
   if (likeliest) await play(id, likeliest.block);
   else
     toast('There is nothing to run yet', { description: 'Right-click the canvas and add a Function block.' });

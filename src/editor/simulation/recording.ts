@@ -2,6 +2,7 @@ import type { Remote } from 'comlink';
 import type { Batch, ConsoleLine, NodeInfo, Path, StepDetails } from '../../simulator/messages.ts';
 import type { Scenario } from '../../simulator/scenario.ts';
 import type { Session } from '../../simulator/session.ts';
+import type { World } from '../../simulator/world.ts';
 import { StepTree } from '../trace/step-tree.ts';
 import type { Program } from '../workspace/program.ts';
 import type { Connection } from './connection.ts';
@@ -31,6 +32,7 @@ export class Recording {
   advance: number;
   /** Something was done that a scenario cannot hold, such as a further call or an edit to a document. */
   hasDiverged = false;
+  private hasBegun = false;
   private wanted: { steps: number[]; answer: Promise<StepDetails[] | undefined> } | undefined;
 
   constructor(
@@ -51,6 +53,7 @@ export class Recording {
   }
 
   add({ newNodes, steps, finished, path, lines, now }: Batch): void {
+    this.hasBegun = true;
     this.now = now;
     for (const node of newNodes) this.nodes.set(node.index, node);
     this.tree.append(steps);
@@ -67,6 +70,11 @@ export class Recording {
   async ask<T>(question: (session: Remote<Session>) => Promise<T>): Promise<T | undefined> {
     const answer = await this.connection?.ask(({ session }) => question(session));
     return this.connection && answer;
+  }
+
+  /** As `ask`, about its runs and stores. There are none before the first batch. */
+  async askWorld<T>(question: (world: Remote<World>) => Promise<T>): Promise<T | undefined> {
+    return this.hasBegun ? this.ask(({ world }) => question(world)) : undefined;
   }
 
   /** Everything that one render asks for goes in one message. */

@@ -1,11 +1,14 @@
 import { isObject, type JsonObject } from '../../blueprint/json.ts';
 import { workspace } from '../workspace/current.ts';
 
-/** What the simulation-values dialog held. Without `start` or `seed`, each run gets its own. */
+/** What the simulation-values dialog held. Without `seed`, each run gets its own. */
 export type SimulationValues = {
   readonly inputs: JsonObject;
-  readonly start?: string;
   readonly seed?: number;
+  /** For a repeating event, how many seconds to simulate. */
+  readonly advance?: number;
+  /** Whether the other repeating events fire too. */
+  readonly activate?: boolean;
 };
 
 /** What the browser's storage has not taken, or not yet. */
@@ -19,11 +22,12 @@ export async function recallValues(blueprintId: string, trigger: string): Promis
     unsaved.get(key.join()) ??
     (await workspace.database.then((database) => database.get('attachments', key)).catch(() => undefined));
   if (!isObject(found) || !isObject(found.inputs)) return { inputs: {} };
-  const { inputs, start, seed } = found;
+  const { inputs, seed, advance, activate } = found;
   return {
     inputs,
-    start: typeof start === 'string' ? start : undefined,
     seed: typeof seed === 'number' ? seed : undefined,
+    advance: typeof advance === 'number' ? advance : undefined,
+    activate: typeof activate === 'boolean' ? activate : undefined,
   };
 }
 

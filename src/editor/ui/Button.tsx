@@ -18,7 +18,8 @@ export function Button({ variant, icon: Icon, className, children, ...rest }: Bu
 }
 
 interface IconButtonProps extends ComponentProps<'button'> {
-  icon: LucideIcon;
+  /** Or a sign of a few letters, as its children. */
+  icon?: LucideIcon;
   /** Its accessible name and its tooltip. */
   label: string;
   keys?: string;

@@ -8,10 +8,12 @@ import { Button, IconButton } from '../ui/Button.tsx';
 interface PickFileProps {
   /** The button's text. Without it, it is an icon beside a field. */
   children?: string;
+  /** The icon's name. */
+  label?: string;
   onPick: (file: File) => Promise<void>;
 }
 
-export function PickFile({ children, onPick }: PickFileProps): ReactNode {
+export function PickFile({ children, label = 'Load from a file', onPick }: PickFileProps): ReactNode {
   const chooser = useRef<HTMLInputElement>(null);
   const choose = (): void => chooser.current!.click();
   const take = async (file: File): Promise<void> => {
@@ -29,7 +31,7 @@ export function PickFile({ children, onPick }: PickFileProps): ReactNode {
           {children}
         </Button>
       ) : (
-        <IconButton icon={FileUp} label="Load from a file" onClick={choose} />
+        <IconButton icon={FileUp} label={label} onClick={choose} />
       )}
       <input
         ref={chooser}

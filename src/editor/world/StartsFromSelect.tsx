@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react';
+import { useSimulation } from '../simulation/state.ts';
+import { counted } from '../ui/words.ts';
+import { sampleData } from '../workspace/attachments.ts';
+import { lastRunOf, useCarryingOn } from './starting-data.ts';
+
+/** Put it inside a label. */
+export function StartsFromSelect({ blueprintId }: { blueprintId: string }): ReactNode {
+  const hasLastRun = useSimulation((state) => lastRunOf(blueprintId, state) !== undefined);
+  const carriesOn = useCarryingOn((choice) => choice.blueprintId === blueprintId);
+  const size = Object.values(sampleData.use(blueprintId)).reduce((sum, { length }) => sum + length, 0);
+  return (
+    <select
+      className="input"
+      value={hasLastRun && carriesOn ? 'last' : 'sample'}
+      onChange={({ target }) => useCarryingOn.setState(target.value === 'last' ? { blueprintId } : {}, true)}
+    >
+      <option value="sample">The sample data ({size === 0 ? 'empty' : counted(size, 'document')})</option>
+      <option value="last" disabled={!hasLastRun}>
+        What the last run left
+      </option>
+    </select>
+  );
+}

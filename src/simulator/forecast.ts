@@ -1,0 +1,32 @@
+// Whether a repeating event would fire, worked out without running its flow.
+import { library } from '../blocks/index.ts';
+import type { Blueprint } from '../blueprint/document.ts';
+import { loadBlocks } from '../engine/definition.ts';
+import type { PinnedOutputs } from '../engine/pinned.ts';
+import { prepare } from '../engine/prepare.ts';
+import { NO_STEP } from '../engine/trace.ts';
+import { dateReader, firstFiring, nextFiring } from '../runtime/repeating.ts';
+import { DEFAULT_SETTINGS } from '../runtime/settings.ts';
+import { entryAt } from './scenario.ts';
+import { Simulation } from './simulation.ts';
+
+/** Why an event that is activated at `now` would not fire, or would fire only once. Nothing when it would repeat. */
+export async function forecast(
+  blueprint: Blueprint,
+  event: string,
+  now: number,
+  pins: PinnedOutputs,
+): Promise<string | undefined> {
+  const { plan, problems } = prepare([blueprint], library, [pins]);
+  if (!plan) {
+    const own = problems.filter(({ block, severity }) => block === event && severity === 'error');
+    return `It will not fire. ${own.map(({ message }) => message).join(' ') || 'A block that feeds it has an error.'}`;
+  }
+  await loadBlocks([blueprint], library);
+  const host = new Simulation(plan, { now, seed: 0, onLog: () => undefined });
+  const read = dateReader({ plan, host }, entryAt(plan, event), NO_STEP);
+  const first = firstFiring(read, now);
+  if ('reason' in first) return `It will not fire. ${first.reason}`;
+  const next = nextFiring(read, first.due, Math.max(now, first.due), DEFAULT_SETTINGS.lowestQueueTime);
+  return 'reason' in next ? `It will fire only once. ${next.reason}` : undefined;
+}
