@@ -17,6 +17,8 @@ const EXPECTED: Record<string, { result: unknown; logged: unknown[] }> = {
     logged: [5, 10, 30, 20].map((n) => `${n} seconds of work`),
   },
   'ticket-router': { result: {}, logged: ['Sent to finance'] },
+  'order-desk': { result: { saved: true }, logged: ['Packing: Lamp'] },
+  'hourly-digest': { result: { queued: true }, logged: [] },
 };
 
 it('lists every example file in the gallery', () => {

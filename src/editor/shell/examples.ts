@@ -16,4 +16,11 @@ export const EXAMPLES: readonly Example[] = [
   { file: 'factorial', title: 'Factorial', shows: 'A function that calls itself', inputs: { n: 5 } },
   { file: 'parallel-jobs', title: 'Parallel jobs', shows: 'Concurrency on the virtual clock' },
   { file: 'ticket-router', title: 'Ticket router', shows: 'Parsing, failures and a switch' },
+  {
+    file: 'order-desk',
+    title: 'Order desk',
+    shows: 'Storage, its event and a lock',
+    inputs: { item: 'Lamp' },
+  },
+  { file: 'hourly-digest', title: 'Hourly digest', shows: 'A schedule and the queue' },
 ];

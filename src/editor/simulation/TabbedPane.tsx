@@ -3,19 +3,27 @@ import { Activity, Suspense, useState, type ReactNode } from 'react';
 import { DOCK_TABS, showDockTab, useDockTab } from './dock-tabs.tsx';
 import './dock.css';
 
+/** A tab's value becomes part of an element's id, which cannot have spaces. */
+const idOf = encodeURI;
+
 /** The dock's left pane. A tab that has been shown keeps its state while it is hidden, and runs no effects. */
 export function TabbedPane(): ReactNode {
   const shown = useDockTab(({ title }) => title);
   const [visited, setVisited] = useState([shown]);
   if (!visited.includes(shown)) setVisited([...visited, shown]);
   return (
-    <Tabs.Root className="dock-tabs" orientation="vertical" value={shown} onValueChange={showDockTab}>
+    <Tabs.Root
+      className="dock-tabs"
+      orientation="vertical"
+      value={idOf(shown)}
+      onValueChange={(id) => showDockTab(decodeURI(id))}
+    >
       <Tabs.List className="dock-rail" aria-label="Views of the simulation">
         {DOCK_TABS.map(({ title, icon: Icon }) => (
           <Tooltip.Root key={title} delayDuration={0}>
             <Tooltip.Trigger asChild onFocus={(event) => event.preventDefault()}>
               <span>
-                <Tabs.Trigger value={title} className="button quiet icon" aria-label={title}>
+                <Tabs.Trigger value={idOf(title)} className="button quiet icon" aria-label={title}>
                   <Icon />
                 </Tabs.Trigger>
               </span>
@@ -31,7 +39,7 @@ export function TabbedPane(): ReactNode {
       {DOCK_TABS.map(({ title, Pane }) => (
         <Tabs.Content
           key={title}
-          value={title}
+          value={idOf(title)}
           className="grow"
           forceMount
           hidden={title !== shown}

@@ -44,7 +44,13 @@ export function ClockControl(): ReactNode {
       </Button>
       <span className="divider" />
       {advanceCommands.map((command) => (
-        <IconButton key={command.short} className="clock-step" label={command.title} {...advancing(command)}>
+        <IconButton
+          key={command.short}
+          className="clock-step"
+          label={command.title}
+          aria-label={`${command.title} (${command.short})`}
+          {...advancing(command)}
+        >
           {command.short}
         </IconButton>
       ))}
