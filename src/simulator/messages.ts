@@ -113,6 +113,7 @@ export interface StepDetails {
 export type ValueRef =
   | { readonly of: 'inputs' | 'outputs'; readonly step: number; readonly pin: string }
   | { readonly of: 'line'; readonly line: number }
+  | { readonly of: 'answer'; readonly answer: number }
   | { readonly of: 'result' };
 
 /** The way from a value to a part of it, by the position of each item or field. */

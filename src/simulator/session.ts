@@ -15,6 +15,7 @@ import type { StepValue } from './debug/moment.ts';
 import { OriginFinder } from './debug/origins.ts';
 import { describeNode, describeStep, titleOf } from './describe.ts';
 import { outputsAt, runAlone, type AloneRequest, type AloneResult } from './experiments/alone.ts';
+import { Prompt, type Answer } from './experiments/prompt.ts';
 import { KeptConsole, type ConsoleLimits } from './kept-console.ts';
 import type { Batch, Failure, NodeInfo, Outcome, Path, RunRequest, StepDetails } from './messages.ts';
 import type { ValuePage, ValuePath, ValueRef } from './messages.ts';
@@ -45,6 +46,7 @@ export class Session {
   private trace = new Trace([]);
   private finder = new PathFinder([], this.trace);
   debugger = new Debugger([], this.trace);
+  readonly prompt = proxy(new Prompt(() => ({ nodes: this.nodes, trace: this.trace })));
   private readonly console: KeptConsole<LogLine>;
   private simulation: Simulation | undefined;
   private pace: () => Promise<void> | undefined = () => undefined;
@@ -214,6 +216,11 @@ export class Session {
     return outputsAt(this.trace, step);
   }
 
+  /** The result under a name that lasts beyond the next call. */
+  keepResult(): Answer {
+    return this.prompt.keep({ value: this.valueOf({ of: 'result' }), call: this.called?.step });
+  }
+
   runAlone(request: AloneRequest): Promise<AloneResult> {
     return runAlone(request, this.simulation!, (ref) => this.valueOf(ref), this.breathe);
   }
@@ -225,6 +232,10 @@ export class Session {
   /** Where a value's trail starts. */
   trailOf(ref: ValueRef): Origins {
     const finder = new OriginFinder(this.nodes, this.trace);
+    if (ref.of === 'answer') {
+      const { read, call = NO_STEP } = this.prompt.answers[ref.answer]!;
+      return read ? finder.start(read) : finder.returnedBy(call);
+    }
     if (ref.of === 'result') return finder.returnedBy(this.called?.step ?? NO_STEP);
     if (ref.of === 'line')
       return finder.start({ of: 'inputs', step: this.console.lines[ref.line]!.step, pin: 'message' });
@@ -275,6 +286,7 @@ export class Session {
   }
 
   private valueOf(ref: ValueRef): Kept {
+    if (ref.of === 'answer') return this.prompt.answers[ref.answer]?.value ?? null;
     if (ref.of === 'result') return this.called?.result ?? null;
     if (ref.of === 'line') return this.console.lines[ref.line]?.message ?? null;
     return this.trace.read(ref.step)[ref.of].get(ref.pin) ?? null;

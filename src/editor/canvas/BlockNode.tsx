@@ -5,7 +5,9 @@ import { memo, useEffect, useRef, type FocusEvent, type ReactNode } from 'react'
 import { PIN_TYPES } from '../../blueprint/pin-types.ts';
 import type { Problem } from '../../engine/node.ts';
 import { refusalOf } from '../editing/wiring.ts';
+import { HeatMark } from '../heat/HeatMarks.tsx';
 import { wireByKeyboard } from '../palette/open-palette.tsx';
+import { PinnedTag } from '../pinning/PinMarks.tsx';
 import { useProblems } from '../problems/problems.ts';
 import { PlayButton } from '../simulation/PlayButton.tsx';
 import { PinCard, RunBadge } from '../simulation/RunMarks.tsx';
@@ -118,6 +120,8 @@ const Block = memo(function Block({ view }: { view: BlockView }): ReactNode {
           ))}
         </div>
       </div>
+      <PinnedTag view={view} />
+      <HeatMark block={id} />
       <RunBadge block={id} />
       {face.resolved?.shape.event?.kind === 'repeat' && <EventNote block={id} />}
     </div>

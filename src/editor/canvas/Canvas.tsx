@@ -2,6 +2,7 @@ import { ReactFlow, type Edge } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
 import { MousePointerClick } from 'lucide-react';
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { HeatButton, HeatLegend } from '../heat/HeatMarks.tsx';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { useCurrent } from '../workspace/current.ts';
@@ -78,6 +79,7 @@ export function Canvas(): ReactNode {
         </Empty>
       )}
       <Tools />
+      <HeatLegend />
       <ClockControl />
       {showsMinimap && <Minimap />}
     </div>
@@ -156,6 +158,8 @@ function Tools(): ReactNode {
       </button>
       <CommandButton command={canvasCommands.zoomIn} />
       <CommandButton command={canvasCommands.fit} />
+      <span className="divider" />
+      <HeatButton />
     </div>
   );
 }

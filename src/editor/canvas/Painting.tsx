@@ -1,4 +1,6 @@
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { useHeat } from '../heat/heat.ts';
+import { usePins } from '../pinning/pins.ts';
 import { useProblems } from '../problems/problems.ts';
 import { useTheme } from '../ui/theme.ts';
 import { useCamera } from './camera.ts';
@@ -22,6 +24,7 @@ export function Painting(): ReactNode {
     const unsubscribes = [useScene, useSelection, useGesture, useMarks, useProblems, useTheme].map((store) =>
       store.subscribe(paintSoon),
     );
+    unsubscribes.push(useHeat.subscribe(paintSoon), usePins.subscribe(paintSoon));
     // The camera can move inside a frame callback, and the wires must not lag a frame behind the blocks.
     unsubscribes.push(useCamera.subscribe(paintNow));
     void document.fonts.ready.then(paintSoon);

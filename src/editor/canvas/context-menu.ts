@@ -1,6 +1,7 @@
 import { AlignStartVertical, Unlink } from 'lucide-react';
 import { disconnect } from '../editing/wiring.ts';
 import { historyCommands } from '../history/open.tsx';
+import { pinCommands } from '../pinning/commands.ts';
 import { isEnabled, type Command } from '../ui/command.ts';
 import { openMenuAt, type MenuEntry } from '../ui/Menu.tsx';
 import { edit } from '../workspace/current.ts';
@@ -50,6 +51,7 @@ function entriesFor(point: XY, hit: Hit | undefined): MenuEntry[] {
   return [
     ...(hit.table === 'blocks' && hit.port ? pinEntries(hit.port) : []),
     ...ifEnabled(commands.goToDefinition, commands.rename, historyCommands.revisions),
+    ...ifEnabled(...Object.values(pinCommands)),
     ...(isSeveral
       ? [{ title: 'Align', icon: AlignStartVertical, entries: arrangeCommands }, commands.tidy]
       : []),

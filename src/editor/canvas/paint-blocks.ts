@@ -1,3 +1,5 @@
+import { paintHeat } from '../heat/paint-heat.ts';
+import { paintPinned } from '../pinning/paint-pinned.ts';
 import { groupBy } from '../ui/group-by.ts';
 import { pinColour } from '../ui/theme.ts';
 import { blocksIn } from './detail.ts';
@@ -33,6 +35,8 @@ export function paintBlocks(frame: Frame): void {
   }
   if (zoom >= TITLE_ZOOM) paintTitles(context, views);
   if (zoom >= LABEL_ZOOM) paintPins(context, views);
+  paintHeat(frame, views);
+  paintPinned(frame, views);
 }
 
 function outlineOf({ selection, marks, problems, zoom }: Frame, { id }: BlockView): string | undefined {

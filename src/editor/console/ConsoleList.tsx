@@ -3,6 +3,7 @@ import { useCallback, useEffect, useRef, useState, type ReactNode } from 'react'
 import type { Recording } from '../simulation/recording.ts';
 import { ConsoleRow } from './ConsoleRow.tsx';
 import type { Entry } from './entries.ts';
+import { useTranscript } from './transcript.ts';
 
 const LINE_HEIGHT = 25;
 
@@ -32,6 +33,9 @@ export function ConsoleList({
   useEffect(() => {
     if (isFollowing.current) scroller.current!.scrollTop = height;
   }, [height, roomHeight]);
+
+  // What is typed in is answered at the end, wherever the list was.
+  useEffect(() => useTranscript.subscribe(() => (isFollowing.current = true)), []);
 
   const toggle = (key: Entry['key']): void => {
     const changed = new Set(open);

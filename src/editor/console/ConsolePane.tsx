@@ -10,8 +10,10 @@ import { useSearch } from '../trace/use-search.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { usePreferences } from '../workspace/preferences.ts';
+import { ConsoleInput } from './ConsoleInput.tsx';
 import { ConsoleList } from './ConsoleList.tsx';
 import { endEntries, endingOf, lineEntries, startEntry, type Entry } from './entries.ts';
+import { interleave, transcriptOf, useTranscript } from './transcript.ts';
 import './console.css';
 
 const LEVEL_NAMES: Record<LogLevel, string> = {
@@ -37,20 +39,28 @@ export function ConsolePane(): ReactNode {
   // Previews are matched here at once. The worker adds the lines that match further in.
   const { found } = useSearch(text, searchLines, lines?.length);
 
-  const all = useMemo(
-    () =>
-      recording ? [startEntry(recording), ...lineEntries(lines ?? []), ...endEntries(recording, ending)] : [],
-    [recording, lines, ending],
-  );
+  const transcript = transcriptOf(useTranscript(), recording);
+  const all = useMemo(() => {
+    if (!recording) return [];
+    const isEndWritten = transcript.ended !== undefined && transcript.ended === ending?.outcome;
+    return [
+      startEntry(recording),
+      ...interleave(lineEntries(lines ?? []), transcript),
+      ...(isEndWritten ? [] : endEntries(recording, ending)),
+    ];
+  }, [recording, lines, ending, transcript]);
   const entries = useMemo(() => {
     const hasText = ({ key, remark, value, node }: Entry): boolean =>
       found?.has(key) ||
       [remark, value?.preview.text, recording?.nodes.get(node ?? -1)?.title].some((part) =>
         part?.toLowerCase().includes(text),
       );
-    return all.filter((entry) => (level === 'all' || entry.level === level) && (!text || hasText(entry)));
+    return all.filter(
+      (entry) => entry.sign || ((level === 'all' || entry.level === level) && (!text || hasText(entry))),
+    );
   }, [all, level, text, found, recording]);
-  const countOf = (counted: LogLevel): number => all.filter((entry) => entry.level === counted).length;
+  const countOf = (counted: LogLevel): number =>
+    all.filter((entry) => !entry.sign && entry.level === counted).length;
 
   return (
     <section className="pane" aria-label="Console">
@@ -100,6 +110,7 @@ export function ConsolePane(): ReactNode {
         </div>
       )}
       <CapNotices />
+      <ConsoleInput />
     </section>
   );
 }

@@ -1,4 +1,4 @@
-import { Bug, ChevronRight, CircleAlert, Info, Maximize2, TriangleAlert } from 'lucide-react';
+import { Bug, ChevronLeft, ChevronRight, CircleAlert, Info, Maximize2, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NO_STEP } from '../../engine/trace.ts';
 import { PREVIEW_LENGTH } from '../../simulator/value-pages.ts';
@@ -10,6 +10,7 @@ import { hasMore, ValueTree } from '../values/ValueTree.tsx';
 import type { Entry } from './entries.ts';
 
 const LEVEL_ICONS = { debug: Bug, info: Info, warning: TriangleAlert, error: CircleAlert };
+const SIGN_ICONS = { input: ChevronRight, answer: ChevronLeft };
 
 interface ConsoleRowProps {
   recording: Recording;
@@ -19,9 +20,9 @@ interface ConsoleRowProps {
 }
 
 export function ConsoleRow({ recording, entry, isOpen, onToggle }: ConsoleRowProps): ReactNode {
-  const { level, time, remark, value, step } = entry;
+  const { level, sign, time, remark, value, step } = entry;
   const node = entry.node === undefined ? undefined : recording.nodes.get(entry.node);
-  const Icon = LEVEL_ICONS[level];
+  const Icon = sign ? SIGN_ICONS[sign] : LEVEL_ICONS[level];
   const date = new Date(time);
   // Text wraps, so it has more to show only when its preview was cut.
   const isText = value?.preview.kind === 'text';
@@ -37,8 +38,8 @@ export function ConsoleRow({ recording, entry, isOpen, onToggle }: ConsoleRowPro
     </span>
   );
   return (
-    <div className="console-row" data-level={level}>
-      <Icon role="img" aria-label={level} />
+    <div className="console-row" data-level={level} data-sign={sign}>
+      <Icon role="img" aria-label={sign ?? level} />
       <time dateTime={date.toISOString()} title={`${date.toISOString()} on the simulated clock`}>
         {date.toTimeString().slice(0, 8)}
       </time>
@@ -66,7 +67,7 @@ export function ConsoleRow({ recording, entry, isOpen, onToggle }: ConsoleRowPro
           <IconButton
             icon={Maximize2}
             label="Open in full"
-            onClick={() => void showValue(remark ?? 'Logged value', recording, value.ref)}
+            onClick={() => void showValue(remark ?? (sign ? 'Answer' : 'Logged value'), recording, value.ref)}
           />
         </div>
       )}

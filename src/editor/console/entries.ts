@@ -1,6 +1,7 @@
 import type { LogLevel } from '../../engine/host.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import type { Preview, ValueRef } from '../../simulator/messages.ts';
+import { pinCountOf } from '../pinning/pins.ts';
 import { counted, formatDuration } from '../simulation/format.ts';
 import type { Recording } from '../simulation/recording.ts';
 import type { SimulationState } from '../simulation/state.ts';
@@ -9,7 +10,9 @@ import { originOf } from '../world/starting-data.ts';
 /** A row of the console: a logged line, or what the simulator says about the run. */
 export interface Entry {
   /** A logged line's is its place among them. */
-  readonly key: number | 'start' | 'end' | 'result';
+  readonly key: number | 'start' | 'end' | 'result' | `typed ${number}`;
+  /** It was typed in, or answers what was. */
+  readonly sign?: 'input' | 'answer';
   readonly level: LogLevel;
   /** On the simulated clock. */
   readonly time: number;
@@ -25,12 +28,14 @@ const RESULT: ValueRef = { of: 'result' };
 export function startEntry(recording: Recording): Entry {
   const { name, now, seed } = recording.launch;
   const origin = originOf(recording);
+  const pinned = pinCountOf(recording);
+  const pins = pinned > 0 ? ` and ${counted(pinned, 'pinned block')}` : '';
   return {
     key: 'start',
     level: 'info',
     time: now,
     step: NO_STEP,
-    remark: `Started ${name} with seed ${seed}${origin ? `, from ${origin}` : ''}`,
+    remark: `Started ${name} with seed ${seed}${pins}${origin ? `, from ${origin}` : ''}`,
   };
 }
 

@@ -4,6 +4,7 @@ import { previewValue } from '../../blueprint/preview.ts';
 import type { BlockView } from '../canvas/scene.ts';
 import { updateBlock } from '../editing/parts.ts';
 import { callersOf } from '../editing/references.ts';
+import { PinnedSection } from '../pinning/PinnedSection.tsx';
 import { SeverityIcon } from '../problems/ProblemList.tsx';
 import { useProblems } from '../problems/problems.ts';
 import { CommitField } from '../ui/CommitField.tsx';
@@ -46,6 +47,7 @@ export function BlockInspector({ view }: { view: BlockView }): ReactNode {
           pin.type === 'flow' &&
           view.wired.out.includes(pin.id) && <FlowOrder key={pin.id} port={{ view, pin }} />,
       )}
+      <PinnedSection view={view} />
       {definition?.declares && <Callers trigger={block.id} />}
       <Section title="Title">
         <CommitField

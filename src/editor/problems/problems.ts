@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { library } from '../../blocks/index.ts';
 import type { Problem } from '../../engine/node.ts';
 import { check } from '../../engine/prepare.ts';
+import { pinsOf, usePins } from '../pinning/pins.ts';
 import { groupBy } from '../ui/group-by.ts';
 import { currentProgram, useCurrent } from '../workspace/current.ts';
 
@@ -25,7 +26,7 @@ export const useProblems = create<Problems>(() => NONE);
 
 function checkNow(): void {
   const { ids, blueprints } = currentProgram();
-  const list = check(blueprints, library)
+  const list = check(blueprints, library, ids.map(pinsOf))
     .filter(({ blueprint, severity }) => blueprint === 0 || severity === 'error')
     .map((problem) => ({ ...problem, blueprintId: ids[problem.blueprint]! }));
   const byBlock = new Map<string, readonly Problem[]>(
@@ -42,9 +43,14 @@ function checkNow(): void {
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-useCurrent.subscribe(({ id, blueprint }, before) => {
+function checkSoon(): void {
   clearTimeout(timer);
-  if (id !== before.id) useProblems.setState(NONE);
-  if (blueprint.blocks.size <= CHECKED_AT_ONCE) checkNow();
+  if (useCurrent.getState().blueprint.blocks.size <= CHECKED_AT_ONCE) checkNow();
   else timer = setTimeout(checkNow, PAUSE_MS);
+}
+
+useCurrent.subscribe(({ id }, before) => {
+  if (id !== before.id) useProblems.setState(NONE);
+  checkSoon();
 });
+usePins.subscribe(checkSoon);

@@ -1,12 +1,14 @@
 import { Ban, CircleAlert, CircleCheck, CircleStop, Eraser, LoaderCircle } from 'lucide-react';
 import { Play, RotateCw, Square } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
+import { PinsMenu } from '../pinning/PinMarks.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { shortcutOf } from '../ui/command.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { runCommand, stopCommand } from './commands.ts';
 import { useIsEditedSinceRun } from './edited.ts';
 import { formatDuration } from './format.ts';
+import { LiveButton } from './live.tsx';
 import { repeatable, run } from './play.tsx';
 import { connect, resetRun, stopRun } from './runner.ts';
 import { useSimulation } from './state.ts';
@@ -47,6 +49,8 @@ export function SimulationControls(): ReactNode {
         onClick={() => void stopRun()}
       />
       <IconButton icon={Eraser} label="Reset" disabled={status === 'idle'} onClick={resetRun} />
+      <LiveButton />
+      <PinsMenu />
       <Button
         variant="primary"
         className="run-button"

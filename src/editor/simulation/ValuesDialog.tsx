@@ -5,6 +5,7 @@ import { PIN_TYPES } from '../../blueprint/pin-types.ts';
 import type { Pin } from '../../engine/pins.ts';
 import { documentsIn } from '../../simulator/browse-storages.ts';
 import type { Storages } from '../../simulator/storages.ts';
+import { PinsNotice } from '../pinning/PinMarks.tsx';
 import { PinIcon } from '../ui/PinIcon.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { DateEditor } from '../values/DateEditor.tsx';
@@ -93,11 +94,13 @@ export function ValuesDialog(props: ValuesDialogProps): ReactNode {
       onSubmit={simulate}
       onClose={onClose}
     >
+      <PinsNotice />
       {pins.map((pin, index) => (
         <InputField
           key={pin.id}
           pin={pin}
           initial={drafts[index] ?? null}
+          whenEmpty="The function gets nothing for this input."
           onChange={(draft) => setDrafts((all) => all.with(index, draft))}
         />
       ))}
@@ -146,12 +149,14 @@ export function ValuesDialog(props: ValuesDialogProps): ReactNode {
 interface InputFieldProps {
   pin: Pin;
   initial: Json;
+  /** Says what leaving it empty means. Without that, it cannot be. */
+  whenEmpty: string | false;
   onChange: (draft: Draft) => void;
 }
 
-function InputField({ pin: { id, type }, initial, onChange }: InputFieldProps): ReactNode {
+export function InputField({ pin: { id, type }, initial, whenEmpty, onChange }: InputFieldProps): ReactNode {
   // These two have their own way to say "nothing".
-  const canBeEmptied = type !== 'any' && type !== 'file';
+  const canBeEmptied = whenEmpty !== false && type !== 'any' && type !== 'file';
   const [isEmpty, setIsEmpty] = useState(canBeEmptied && initial === null);
   const [first] = useState(() => startingValue(type, initial));
   const [draft, setDraft] = useState<Draft>(first);
@@ -173,7 +178,7 @@ function InputField({ pin: { id, type }, initial, onChange }: InputFieldProps): 
           }}
         />
       </div>
-      {isEmpty && <p className="run-input-editor muted">The function gets nothing for this input.</p>}
+      {isEmpty && <p className="run-input-editor muted">{whenEmpty}</p>}
       {canBeEmptied && (
         <label className="row run-input-empty">
           <input

@@ -1,5 +1,9 @@
-import { Eraser, RotateCw, Square } from 'lucide-react';
+import { Eraser, GitCompareArrows, RotateCw, Square } from 'lucide-react';
+import { heatCommand } from '../heat/heat.ts';
+import { pinCommands, unpinAllCommand } from '../pinning/commands.ts';
 import type { Command } from '../ui/command.ts';
+import { showDockTab } from './dock-tabs.tsx';
+import { liveCommand } from './live.tsx';
 import { run } from './play.tsx';
 import { resetRun, stopRun } from './runner.ts';
 import { isRunning, useSimulation } from './state.ts';
@@ -36,4 +40,13 @@ export const resetCommand: Command = {
   run: resetRun,
 };
 
-export const simulationCommands: readonly Command[] = [runCommand, stopCommand, resetCommand];
+export const simulationCommands: readonly Command[] = [
+  runCommand,
+  stopCommand,
+  resetCommand,
+  liveCommand,
+  heatCommand,
+  { title: 'Compare two runs', icon: GitCompareArrows, run: () => showDockTab('Compare') },
+  ...Object.values(pinCommands),
+  unpinAllCommand,
+];

@@ -1,6 +1,16 @@
-import { FlaskConical, CalendarClock, Database, Layers, ListTree, type LucideIcon } from 'lucide-react';
+import {
+  FlaskConical,
+  CalendarClock,
+  Database,
+  Layers,
+  GitCompareArrows,
+  ListTree,
+  type LucideIcon,
+} from 'lucide-react';
 import { lazy, type ComponentType } from 'react';
 import { create } from 'zustand';
+// oxlint-disable-next-line import/no-unassigned-import -- runs are kept before their tab is first shown
+import '../compare/kept-runs.ts';
 import { TracePane } from '../trace/TracePane.tsx';
 import { loadPart } from '../values/load-part.ts';
 import { usePreferences } from '../workspace/preferences.ts';
@@ -23,6 +33,7 @@ export const DOCK_TABS: readonly DockTab[] = [
   lazyTab('Timeline', CalendarClock, async () => (await import('../world/TimelinePane.tsx')).TimelinePane),
   lazyTab('Storages', Database, async () => (await import('../world/StoragesPane.tsx')).StoragesPane),
   lazyTab('Queue, cache and locks', Layers, async () => (await import('../world/StoresPane.tsx')).StoresPane),
+  lazyTab('Compare', GitCompareArrows, async () => (await import('../compare/ComparePane.tsx')).ComparePane),
   lazyTab('Tests', FlaskConical, async () => (await import('../tests/TestsPane.tsx')).TestsPane),
 ];
 

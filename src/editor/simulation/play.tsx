@@ -4,6 +4,7 @@ import { own, type JsonObject } from '../../blueprint/json.ts';
 import { PIN_TYPES } from '../../blueprint/pin-types.ts';
 import { check } from '../../engine/prepare.ts';
 import { onlyBlock, useSelection } from '../canvas/selection.ts';
+import { pinsOf } from '../pinning/pins.ts';
 import { openDialog } from '../ui/dialogs.tsx';
 import { loadPart } from '../values/load-part.ts';
 import { sampleData } from '../workspace/attachments.ts';
@@ -22,7 +23,9 @@ function errorsOf(blueprintId: string) {
   const program = programOf(useCurrent.getState().blueprints, blueprintId);
   return {
     program,
-    errors: check(program.blueprints, library).filter(({ severity }) => severity === 'error'),
+    errors: check(program.blueprints, library, program.ids.map(pinsOf)).filter(
+      ({ severity }) => severity === 'error',
+    ),
   };
 }
 

@@ -5,6 +5,7 @@ import { NO_STEP } from '../../engine/trace.ts';
 import type { Batch } from '../../simulator/messages.ts';
 import type { Scenario } from '../../simulator/scenario.ts';
 import type { Session } from '../../simulator/session.ts';
+import { inForce } from '../pinning/pins.ts';
 import { pinnedOutputs, sampleData } from '../workspace/attachments.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { programOf, type Program } from '../workspace/program.ts';
@@ -23,6 +24,8 @@ const LONG_RUN_STEPS = 200_000;
 const FIRST_BATCH_WAIT_MS = 30;
 
 let latest: Recording | undefined;
+/** The user did not ask for the work under way, so it leaves the selection and the view alone. */
+let isWorkQuiet = false;
 let connection: Connection | undefined;
 /** The next worker, started ahead of need. */
 let spare: Connection | undefined;
@@ -47,16 +50,17 @@ async function scenarioOf(launch: Launch, { ids }: Program): Promise<Scenario> {
   const { trigger, inputs, now, seed, activate, advance } = launch;
   const [storages, pins] = await Promise.all([
     launch.storages ?? sampleData.get(launch.blueprintId),
-    launch.pins ?? Promise.all(ids.map((id) => pinnedOutputs.get(id))),
+    launch.pins ?? Promise.all(ids.map(async (id) => inForce(id, await pinnedOutputs.get(id)))),
   ]);
   return { trigger, inputs, now, seed, activate, advance, storages, pins };
 }
 
-export async function startRun(launch: Launch): Promise<void> {
+export async function startRun(launch: Launch, { isQuiet = false } = {}): Promise<void> {
   if (isRunning()) await stopRun();
   const program = programOf(useCurrent.getState().blueprints, launch.blueprintId);
   const scenario = await scenarioOf(launch, program);
   release();
+  isWorkQuiet = isQuiet;
   const recording = (latest = new Recording(launch, program, connect(), scenario));
   const first = recording.ask((session) => session.start({ ...scenario, blueprints: program.blueprints }));
   const early = await Promise.race([
@@ -82,6 +86,7 @@ export async function continueRun(work: (session: Remote<Session>) => Promise<Ba
   const recording = restingRecording();
   if (!recording) return;
   const { status, outcome } = useSimulation.getState();
+  isWorkQuiet = false;
   publish({ status: 'running', outcome: undefined });
   const first = await recording.ask(work).catch((error: unknown) => {
     if (recording === latest) publish({ status, outcome });
@@ -103,8 +108,11 @@ export async function advanceRun(until: number): Promise<void> {
 export async function callInRun(name: string, inputs: JsonObject): Promise<void> {
   const recording = restingRecording();
   if (!recording) return;
-  await continueRun((session) => session.call(name, inputs));
-  recording.hasDiverged = true;
+  await continueRun(async (session) => {
+    const first = await session.call(name, inputs);
+    recording.hasDiverged = true;
+    return first;
+  });
 }
 
 async function follow(recording: Recording, first: Batch | Promise<Batch | undefined>): Promise<void> {
@@ -150,7 +158,7 @@ function show(recording: Recording, batch: Batch): void {
   const status = outcome?.status ?? 'running';
   publish({ status, stepCount, milliseconds, traceNotices, consoleNotices, outcome });
   if (outcome && stepCount > LONG_RUN_STEPS) spare ??= spawn();
-  const failure = outcome?.failure;
+  const failure = isWorkQuiet ? undefined : outcome?.failure;
   if (failure?.step === NO_STEP) revealNode(failure.node);
   else if (failure) chooseStep(failure.step);
   else if (outcome) void fetchChosenPath();

@@ -3,6 +3,7 @@ import { memo, type ReactNode } from 'react';
 import { GROUP_HUES } from '../../engine/definition.ts';
 import { UNFINISHED } from '../../engine/trace.ts';
 import type { NodeInfo, PinPreview, StepDetails } from '../../simulator/messages.ts';
+import { PinnedStepSign } from '../pinning/PinMarks.tsx';
 import { chooseStep } from '../simulation/choose.ts';
 import { formatDuration } from '../simulation/format.ts';
 import type { Recording } from '../simulation/recording.ts';
@@ -81,6 +82,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
         />
       )}
       <span className="clip step-title">{node.title}</span>
+      <PinnedStepSign recording={recording} node={node} />
       <span className="grow clip step-summary">{details && <Summary details={details} />}</span>
       <span className="step-duration">{durationText(node, duration, isRunning)}</span>
     </div>
@@ -88,7 +90,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
 });
 
 /** What a step gave, or else what it was given. */
-function Summary({ details: { inputs, outputs, taken, failure } }: { details: StepDetails }): ReactNode {
+export function Summary({ details: { inputs, outputs, taken, failure } }: { details: StepDetails }): ReactNode {
   if (failure !== undefined) return failure;
   if (taken !== undefined) return `→ ${taken}`;
   const pins = outputs.length > 0 ? outputs : inputs;

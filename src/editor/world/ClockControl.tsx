@@ -11,7 +11,7 @@ import { dayAndTime } from './time.ts';
 import './clock.css';
 
 /** On a narrower canvas there is no room between the zoom buttons and the minimap. */
-const ROOMY_CANVAS = 700;
+const ROOMY_CANVAS = 733;
 
 export function ClockControl(): ReactNode {
   const id = useCurrent((current) => current.id);

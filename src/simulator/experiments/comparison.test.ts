@@ -24,9 +24,7 @@ async function compare(before: Recipe, after: Recipe) {
   const comparison = new Comparison();
   const summary = await comparison.open(before, after);
   const rows = comparison.rows(times(summary.rowCount, (row) => row));
-  const changes = rows[summary.first]?.changes.map(
-    (it) => `${it.path}: ${it.before?.text} > ${it.after?.text}`,
-  );
+  const changes = rows[summary.first]?.changes.map((it) => `${it.path}: ${it.expected} > ${it.actual}`);
   return { ...summary, rows, changes, spelled: rows.map(spell).join(' ') };
 }
 
@@ -74,14 +72,14 @@ test('the first difference is the cause inside a call, narrowed to the part that
     });
   const found = await compare(returning(2, ''), returning(3, ''));
   expect(found).toMatchObject({ spelled: 'main ~call order ~end', first: 3 });
-  expect(found.changes).toEqual(['order.items.1.price: 2 > 3']);
+  expect(found.changes).toEqual(['order.items[1].price: 2 > 3']);
   const { changes } = await compare(returning(2, `${'x'.repeat(500)}a`), returning(2, `${'x'.repeat(500)}b`));
-  expect(changes).toEqual(['order.items.1.note: "…xxxxxxxxxxxxa" > "…xxxxxxxxxxxxb"']);
+  expect(changes).toEqual([expect.stringMatching(/note: "…x+a" > "…x+b"$/)]);
 });
 
 test('a failure is a difference, and so is a pinned output', async () => {
   const { rows } = await compare(recipe(dividing), recipe(dividing, { pins: [{ divide: { result: 3 } }] }));
-  expect(rows.at(-1)!.changes[0]).toMatchObject({ path: 'failure', after: undefined });
+  expect(rows.at(-1)!.changes[0]).toMatchObject({ path: 'failure', actual: undefined });
   expect(rows.map(spell).slice(-6)).toEqual(['pass', '~divide', '~log', 'pass', '+divide', '~log']);
 });
 

@@ -2,9 +2,10 @@ import { transfer } from 'comlink';
 import type { Node } from '../../engine/node.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import { describeNode, describeStep } from '../describe.ts';
+import type { Difference } from '../differences.ts';
 import type { NodeInfo, StepDetails } from '../messages.ts';
 import { align, type Alignment, type Outline } from './align.ts';
-import { changesBetween, createSameness, haveSameValues, type Change } from './changes.ts';
+import { changesBetween, createSameness, haveSameValues } from './changes.ts';
 import { replay, type Recipe, type Replayed } from './replay.ts';
 
 const VERDICTS = ['same', 'changed', 'removed', 'added'] as const;
@@ -33,7 +34,7 @@ export interface ComparedRow {
   readonly verdict: Verdict;
   readonly before?: ComparedSide;
   readonly after?: ComparedSide;
-  readonly changes: readonly Change[];
+  readonly changes: readonly Difference[];
 }
 
 /** Two runs, played again and set side by side. The page asks for the rows that it shows. */
@@ -72,7 +73,7 @@ export class Comparison {
       });
       const verdict = VERDICTS[this.verdicts[row]!]!;
       const read = (side: number) => this.runs[side]!.trace.read(steps[side]!);
-      const changes = verdict === 'changed' ? changesBetween(read(0), read(1), this.isSame) : [];
+      const changes = verdict === 'changed' ? changesBetween(read(0), read(1)) : [];
       return { row, depth: this.alignment.depths[row]!, verdict, before, after, changes };
     });
   }

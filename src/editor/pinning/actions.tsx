@@ -1,0 +1,99 @@
+// Loaded when a block is first pinned or run alone.
+import { toast } from 'sonner';
+import { emptyBlueprint, type Wire } from '../../blueprint/document.ts';
+import { own } from '../../blueprint/json.ts';
+import { NO_STEP } from '../../engine/trace.ts';
+import type { ValueRef } from '../../simulator/messages.ts';
+import { useScene } from '../canvas/current-scene.ts';
+import { nameOf } from '../canvas/face.ts';
+import type { BlockView } from '../canvas/scene.ts';
+import { wiresAtPin } from '../editing/wiring.ts';
+import { useBlockRuns } from '../simulation/block-runs.ts';
+import type { Recording } from '../simulation/recording.ts';
+import { useSimulation } from '../simulation/state.ts';
+import { openDialog } from '../ui/dialogs.tsx';
+import { currentProgram, useCurrent } from '../workspace/current.ts';
+import { referencesOf } from '../workspace/program.ts';
+import { AloneDialog } from './AloneDialog.tsx';
+import { PinDialog } from './PinDialog.tsx';
+import { pinsOf, setPinned, usePins } from './pins.ts';
+
+/** The step whose values the block's cards show: its last, or the one at the chosen moment. */
+const shownStep = (block: string): number => useBlockRuns.getState().get(block)?.step ?? NO_STEP;
+
+export function editPinned({ id, face }: BlockView): void {
+  const blueprintId = useCurrent.getState().id;
+  openDialog((close) => (
+    <PinDialog
+      name={nameOf(face)}
+      shape={face.resolved!.shape}
+      pinned={own(usePins.getState().here, id)}
+      onPin={(outputs) => void setPinned(blueprintId, id, outputs)}
+      onClose={close}
+    />
+  ));
+}
+
+/** Asks for the outputs when the run on show has none. */
+export async function pinLastOutputs(view: BlockView): Promise<void> {
+  const blueprintId = useCurrent.getState().id;
+  const step = shownStep(view.id);
+  const { recording } = useSimulation.getState();
+  const outputs = step === NO_STEP ? undefined : await recording?.ask((session) => session.outputsAt(step));
+  if (outputs) await setPinned(blueprintId, view.id, outputs);
+  else editPinned(view);
+}
+
+/** What a wired in-pin last read. A block that failed or is newly wired has read nothing, and takes what its source shows. */
+async function lastValueOf(recording: Recording, block: string, pin: string): Promise<ValueRef | undefined> {
+  const [{ id, from }] = wiresAtPin(useScene.getState().blueprint, 'in', { block, pin }) as [Wire];
+  const { ids, blueprints } = recording.program;
+  const wasWired = blueprints[ids.indexOf(useCurrent.getState().id)]?.wires.has(id);
+  const source = useBlockRuns.getState().get(from.block);
+  const candidates = [
+    { of: 'inputs', step: wasWired ? shownStep(block) : NO_STEP, pin },
+    { of: 'outputs', step: source?.pass ?? NO_STEP, pin: from.pin },
+    { of: 'outputs', step: source?.step ?? NO_STEP, pin: from.pin },
+  ] as const;
+  for (const ref of candidates) {
+    const details = ref.step === NO_STEP ? undefined : await recording.details(ref.step);
+    if (details?.[ref.of].some((value) => value.pin === ref.pin)) return ref;
+  }
+  return undefined;
+}
+
+export async function runAlone({ id, block, face, wired: wiredPins }: BlockView): Promise<void> {
+  const refuse = (description: string): void =>
+    void toast(`${nameOf(face)} cannot run alone yet`, { description });
+  const { recording } = useSimulation.getState();
+  if (!recording) return refuse('Run the blueprint once, so that the block has last inputs.');
+  const blueprintId = useCurrent.getState().id;
+  const { shape } = face.resolved!;
+  const wired = new Map<string, ValueRef | undefined>();
+  for (const pin of shape.inputs.filter((input) => wiredPins.in.includes(input.id))) {
+    const ref = await lastValueOf(recording, id, pin.id);
+    if (!ref && !pin.lazy)
+      return refuse(`${pin.label} has no last value. Run the blueprint so that it gets one.`);
+    wired.set(pin.id, ref);
+  }
+  // A block that calls nothing needs nothing else, so errors elsewhere do not stop it.
+  const program = referencesOf(block).length > 0 ? currentProgram() : undefined;
+  const result = recording.ask((session) =>
+    session.runAlone({
+      blueprints: program?.blueprints ?? [emptyBlueprint('')],
+      pins: program?.ids.map(pinsOf) ?? [],
+      block,
+      readPin: shape.kind === 'data' ? shape.outputs[0]!.id : undefined,
+      wired,
+      seed: recording.launch.seed,
+    }),
+  );
+  openDialog((close) => (
+    <AloneDialog
+      name={nameOf(face)}
+      result={result}
+      onPin={(outputs) => void setPinned(blueprintId, id, outputs)}
+      onClose={close}
+    />
+  ));
+}
