@@ -48,7 +48,7 @@ export function ClockControl(): ReactNode {
           key={command.short}
           className="clock-step"
           label={command.title}
-          aria-label={`${command.title} (${command.short})`}
+          aria-label={`${command.short}: ${command.title}`}
           {...advancing(command)}
         >
           {command.short}
