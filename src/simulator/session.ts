@@ -45,7 +45,7 @@ export class Session {
   private nodes: readonly Node[] = [];
   private trace = new Trace([]);
   private finder = new PathFinder([], this.trace);
-  debugger = new Debugger([], this.trace);
+  debugger = proxy(new Debugger([], this.trace));
   readonly prompt = proxy(new Prompt(() => ({ nodes: this.nodes, trace: this.trace })));
   private readonly console: KeptConsole<LogLine>;
   private simulation: Simulation | undefined;
@@ -80,7 +80,7 @@ export class Session {
     this.nodes = plan.nodes;
     this.trace = new Trace(plan.nodes, this.limits.trace);
     this.finder = new PathFinder(plan.nodes, this.trace);
-    this.debugger = new Debugger(plan.nodes, this.trace);
+    this.debugger = proxy(new Debugger(plan.nodes, this.trace));
     if (pauseRules) this.debugger.setRules(pauseRules);
     const { now, seed, storages } = scenario;
     const watcher = watchWorld(this.trace, (line) => this.console.add(line));

@@ -4,6 +4,7 @@ import { CircleAlert, TriangleAlert } from 'lucide-react';
 import { memo, useEffect, useRef, type FocusEvent, type ReactNode } from 'react';
 import { PIN_TYPES } from '../../blueprint/pin-types.ts';
 import type { Problem } from '../../engine/node.ts';
+import { BlockBreakpoint } from '../debugger/BlockBreakpoint.tsx';
 import { refusalOf } from '../editing/wiring.ts';
 import { HeatMark } from '../heat/HeatMarks.tsx';
 import { wireByKeyboard } from '../palette/open-palette.tsx';
@@ -123,6 +124,7 @@ const Block = memo(function Block({ view }: { view: BlockView }): ReactNode {
       <PinnedTag view={view} />
       <HeatMark block={id} />
       <RunBadge block={id} />
+      <BlockBreakpoint block={id} />
       {face.resolved?.shape.event?.kind === 'repeat' && <EventNote block={id} />}
     </div>
   );

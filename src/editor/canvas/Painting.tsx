@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { breakpoints } from '../debugger/breakpoints.ts';
 import { useHeat } from '../heat/heat.ts';
 import { usePins } from '../pinning/pins.ts';
 import { useProblems } from '../problems/problems.ts';
@@ -24,7 +25,11 @@ export function Painting(): ReactNode {
     const unsubscribes = [useScene, useSelection, useGesture, useMarks, useProblems, useTheme].map((store) =>
       store.subscribe(paintSoon),
     );
-    unsubscribes.push(useHeat.subscribe(paintSoon), usePins.subscribe(paintSoon));
+    unsubscribes.push(
+      useHeat.subscribe(paintSoon),
+      usePins.subscribe(paintSoon),
+      breakpoints.subscribe(paintSoon),
+    );
     // The camera can move inside a frame callback, and the wires must not lag a frame behind the blocks.
     unsubscribes.push(useCamera.subscribe(paintNow));
     void document.fonts.ready.then(paintSoon);

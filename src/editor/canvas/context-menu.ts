@@ -1,4 +1,5 @@
 import { AlignStartVertical, Unlink } from 'lucide-react';
+import { debugCommands } from '../debugger/commands.ts';
 import { disconnect } from '../editing/wiring.ts';
 import { historyCommands } from '../history/open.tsx';
 import { pinCommands } from '../pinning/commands.ts';
@@ -51,6 +52,7 @@ function entriesFor(point: XY, hit: Hit | undefined): MenuEntry[] {
   return [
     ...(hit.table === 'blocks' && hit.port ? pinEntries(hit.port) : []),
     ...ifEnabled(commands.goToDefinition, commands.rename, historyCommands.revisions),
+    ...ifEnabled(debugCommands.toggleBreakpoint, debugCommands.editCondition),
     ...ifEnabled(...Object.values(pinCommands)),
     ...(isSeveral
       ? [{ title: 'Align', icon: AlignStartVertical, entries: arrangeCommands }, commands.tidy]

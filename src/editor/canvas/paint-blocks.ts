@@ -1,3 +1,4 @@
+import { paintBreakpoints } from '../debugger/paint-breakpoints.ts';
 import { paintHeat } from '../heat/paint-heat.ts';
 import { paintPinned } from '../pinning/paint-pinned.ts';
 import { groupBy } from '../ui/group-by.ts';
@@ -37,6 +38,7 @@ export function paintBlocks(frame: Frame): void {
   if (zoom >= LABEL_ZOOM) paintPins(context, views);
   paintHeat(frame, views);
   paintPinned(frame, views);
+  paintBreakpoints(frame, views);
 }
 
 function outlineOf({ selection, marks, problems, zoom }: Frame, { id }: BlockView): string | undefined {

@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
+import { useFirstLaterEntry } from '../debugger/later-lines.ts';
 import type { Recording } from '../simulation/recording.ts';
 import { ConsoleRow } from './ConsoleRow.tsx';
 import type { Entry } from './entries.ts';
@@ -34,6 +35,14 @@ export function ConsoleList({
     if (isFollowing.current) scroller.current!.scrollTop = height;
   }, [height, roomHeight]);
 
+  const firstLater = useFirstLaterEntry(entries);
+  useEffect(() => {
+    if (firstLater === undefined) return;
+    isFollowing.current = false;
+    list.scrollToIndex(Math.max(0, firstLater - 1));
+    return () => void (isFollowing.current = true);
+  }, [list, firstLater]);
+
   // What is typed in is answered at the end, wherever the list was.
   useEffect(() => useTranscript.subscribe(() => (isFollowing.current = true)), []);
 
@@ -64,6 +73,7 @@ export function ConsoleList({
               <ConsoleRow
                 recording={recording}
                 entry={entry}
+                isLater={firstLater !== undefined && index >= firstLater && !entry.sign}
                 isOpen={open.has(entry.key)}
                 onToggle={() => toggle(entry.key)}
               />

@@ -2,6 +2,7 @@ import { Bug, ChevronLeft, ChevronRight, CircleAlert, Info, Maximize2, TriangleA
 import type { ReactNode } from 'react';
 import { NO_STEP } from '../../engine/trace.ts';
 import { PREVIEW_LENGTH } from '../../simulator/value-pages.ts';
+import { TrailButton } from '../debugger/TrailButton.tsx';
 import { chooseStep, revealNode } from '../simulation/choose.ts';
 import type { Recording } from '../simulation/recording.ts';
 import { IconButton } from '../ui/Button.tsx';
@@ -16,10 +17,12 @@ interface ConsoleRowProps {
   recording: Recording;
   entry: Entry;
   isOpen: boolean;
+  /** It comes after the moment on show. */
+  isLater: boolean;
   onToggle: () => void;
 }
 
-export function ConsoleRow({ recording, entry, isOpen, onToggle }: ConsoleRowProps): ReactNode {
+export function ConsoleRow({ recording, entry, isOpen, isLater, onToggle }: ConsoleRowProps): ReactNode {
   const { level, sign, time, remark, value, step } = entry;
   const node = entry.node === undefined ? undefined : recording.nodes.get(entry.node);
   const Icon = sign ? SIGN_ICONS[sign] : LEVEL_ICONS[level];
@@ -38,7 +41,7 @@ export function ConsoleRow({ recording, entry, isOpen, onToggle }: ConsoleRowPro
     </span>
   );
   return (
-    <div className="console-row" data-level={level} data-sign={sign}>
+    <div className="console-row" data-level={level} data-sign={sign} data-later={isLater || undefined}>
       <Icon role="img" aria-label={sign ?? level} />
       <time dateTime={date.toISOString()} title={`${date.toISOString()} on the simulated clock`}>
         {date.toTimeString().slice(0, 8)}
@@ -51,16 +54,19 @@ export function ConsoleRow({ recording, entry, isOpen, onToggle }: ConsoleRowPro
       ) : (
         <div className="console-message">{message}</div>
       )}
-      {node && (
-        <button
-          type="button"
-          className="clip console-link"
-          title={`Show the block ${node.block}`}
-          onClick={() => (step === NO_STEP ? revealNode(node.index) : chooseStep(step))}
-        >
-          {node.title}
-        </button>
-      )}
+      <span className="row console-actions">
+        {value && <TrailButton title={remark ?? 'Logged value'} value={value.ref} />}
+        {node && (
+          <button
+            type="button"
+            className="clip console-link"
+            title={`Show the block ${node.block}`}
+            onClick={() => (step === NO_STEP ? revealNode(node.index) : chooseStep(step))}
+          >
+            {node.title}
+          </button>
+        )}
+      </span>
       {isOpen && value && (
         <div className="console-value">
           <ValueTree recording={recording} value={value.ref} />

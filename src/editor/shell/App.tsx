@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Toaster } from 'sonner';
 import { Canvas } from '../canvas/Canvas.tsx';
+import { DebuggerOr } from '../debugger/open.tsx';
 import { HistoryColumn, useIsHistoryOpen } from '../history/open.tsx';
 import { Inspector } from '../inspector/Inspector.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
@@ -43,8 +44,10 @@ export function App(): ReactNode {
                       groupResizeBehavior="preserve-pixel-size"
                     >
                       <div className="pane">
-                        <Inspector />
-                        <ProblemList />
+                        <DebuggerOr>
+                          <Inspector />
+                          <ProblemList />
+                        </DebuggerOr>
                       </div>
                     </Panel>
                   </>

@@ -35,6 +35,7 @@ function onKeyDown(event: KeyboardEvent): void {
     (each) =>
       each.keys?.includes(keys) &&
       !each.isClipboardKey &&
+      (!each.yieldsKeys || isEnabled(each)) &&
       (!isTyping || each.worksInFields) &&
       !(isBesideCanvas(event) && canvasOnlyCommands.includes(each)),
   );

@@ -1,9 +1,11 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NO_STEP } from '../../engine/trace.ts';
+import { showTrail } from '../debugger/open.tsx';
 import { showValue } from '../values/show-value.tsx';
 import { useBlockRuns } from './block-runs.ts';
 import { counted, shortCount } from './format.ts';
+import type { Recording } from './recording.ts';
 import { useSimulation } from './state.ts';
 import { useDetails } from './use-details.ts';
 import './simulation.css';
@@ -22,6 +24,8 @@ function Card({ step, pin }: { step: number; pin: string }): ReactNode {
   const details = useDetails(step);
   const value = details?.outputs.find((output) => output.pin === pin);
   if (!details || !value) return null;
+  const ref = { of: 'outputs', step: details.step, pin } as const;
+  const titleIn = (recording: Recording): string => `${value.label} of ${recording.nodeOf(ref.step).title}`;
   return (
     <button
       type="button"
@@ -32,8 +36,11 @@ function Card({ step, pin }: { step: number; pin: string }): ReactNode {
       onClick={(event) => {
         event.stopPropagation();
         const recording = useSimulation.getState().recording!;
-        const title = `${value.label} of ${recording.nodeOf(details.step).title}`;
-        void showValue(title, recording, { of: 'outputs', step: details.step, pin });
+        void showValue(titleIn(recording), recording, ref);
+      }}
+      onContextMenu={(event) => {
+        event.preventDefault();
+        showTrail(titleIn(useSimulation.getState().recording!), ref);
       }}
     >
       {value.text}

@@ -1,9 +1,12 @@
-import { Ban, CircleAlert, CircleCheck, CircleStop, Eraser, LoaderCircle } from 'lucide-react';
-import { Play, RotateCw, Square } from 'lucide-react';
+import { Ban, CircleAlert, CircleCheck, CirclePause, CircleStop, Eraser, LoaderCircle } from 'lucide-react';
+import { Bug, Play, RotateCw, Square } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
+import { debugCommands } from '../debugger/commands.ts';
+import { useDebugger } from '../debugger/open.tsx';
 import { PinsMenu } from '../pinning/PinMarks.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { shortcutOf } from '../ui/command.ts';
+import { CommandButton } from '../ui/CommandButton.tsx';
 import { useCurrent } from '../workspace/current.ts';
 import { runCommand, stopCommand } from './commands.ts';
 import { useIsEditedSinceRun } from './edited.ts';
@@ -16,6 +19,7 @@ import './simulation.css';
 
 const STATES = {
   running: { icon: LoaderCircle, label: 'Running' },
+  paused: { icon: CirclePause, label: 'Paused' },
   completed: { icon: CircleCheck, label: 'Completed' },
   cancelled: { icon: Ban, label: 'Cancelled' },
   stopped: { icon: CircleStop, label: 'Stopped' },
@@ -32,6 +36,8 @@ function warmUp(): void {
 
 export function SimulationControls(): ReactNode {
   const status = useSimulation((state) => state.status);
+  const isPaused = useSimulation(({ pause }) => pause !== undefined);
+  const showsDebugger = useDebugger(({ opened }) => opened !== undefined);
   const canRepeat = useCurrent(() => status !== 'idle' && repeatable() !== undefined);
   useEffect(() => {
     const timer = setTimeout(warmUp, WARM_UP_DELAY_MS);
@@ -40,6 +46,7 @@ export function SimulationControls(): ReactNode {
   return (
     <div className="row simulation-controls" role="group" aria-label="Simulation">
       <RunState />
+      <CommandButton command={isPaused ? debugCommands.resume : debugCommands.pause} />
       <IconButton
         icon={Square}
         label="Stop"
@@ -49,6 +56,12 @@ export function SimulationControls(): ReactNode {
         onClick={() => void stopRun()}
       />
       <IconButton icon={Eraser} label="Reset" disabled={status === 'idle'} onClick={resetRun} />
+      <IconButton
+        icon={Bug}
+        label="Debugger"
+        aria-pressed={showsDebugger}
+        onClick={debugCommands.togglePane.run}
+      />
       <LiveButton />
       <PinsMenu />
       <Button
@@ -65,7 +78,7 @@ export function SimulationControls(): ReactNode {
 }
 
 function RunState(): ReactNode {
-  const status = useSimulation((state) => state.status);
+  const status = useSimulation((state) => (state.pause ? 'paused' : state.status));
   const duration = useSimulation(({ milliseconds }) => formatDuration(milliseconds));
   const isEdited = useIsEditedSinceRun();
   const state = status === 'idle' ? undefined : STATES[status];

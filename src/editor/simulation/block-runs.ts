@@ -1,31 +1,38 @@
 // Turns the simulation into what the canvas draws on the open blueprint.
 import { create } from 'zustand';
 import { NO_STEP } from '../../engine/trace.ts';
+import type { Pause } from '../../simulator/debug/messages.ts';
+import type { Failure } from '../../simulator/messages.ts';
 import { NO_MARKS, useMarks, type Mark } from '../canvas/marks.ts';
 import { useCurrent } from '../workspace/current.ts';
+import type { Recording } from './recording.ts';
 import { useSimulation } from './state.ts';
 
 export interface BlockRun {
-  /** In the whole run. */
+  /** Up to the moment on show. */
   count: number;
   /** The step whose values its pins show. A loop's item and index come from a pass. */
   step: number;
   pass: number;
   failure?: string;
+  isPausedHere?: boolean;
 }
 
 export const useBlockRuns = create<ReadonlyMap<string, Readonly<BlockRun>>>(() => new Map());
 
 function draw(): void {
-  const { recording, chosen, chosenPath, outcome } = useSimulation.getState();
+  const { recording, chosen, chosenPath, outcome, pause } = useSimulation.getState();
   const blueprint = recording?.program.ids.indexOf(useCurrent.getState().id) ?? -1;
   if (!recording?.path || blueprint < 0) {
     useBlockRuns.setState(new Map(), true);
     return useMarks.setState({ run: NO_MARKS });
   }
-  const { shown, wires } = chosenPath ?? recording.path;
-  const failure = outcome?.failure;
-  const current = chosen === NO_STEP ? undefined : recording.nodeOf(chosen);
+  const { shown, counts, wires } = chosenPath ?? recording.path;
+  const lastFailure = outcome?.failure ?? failureAt(pause);
+  const failure = chosen === NO_STEP || (lastFailure?.step ?? NO_STEP) <= chosen ? lastFailure : undefined;
+  const current = chosen === NO_STEP ? recording.nodes.get(pause?.node ?? -1) : recording.nodeOf(chosen);
+  const paused = recording.nodes.get(pause?.node ?? -1);
+  const underWay = stepsUnderWay(recording, chosen);
   const runs = new Map<string, BlockRun>();
   const blocks = new Map<string, Mark>();
   for (const { index, block, kind, blueprint: owner } of recording.nodes.values()) {
@@ -36,24 +43,40 @@ function draw(): void {
       run.pass = shown[index]!;
       continue;
     }
-    run.step = shown[index]!;
-    run.count = recording.path.counts[index]!;
+    run.step = underWay.has(shown[index]!) ? NO_STEP : shown[index]!;
+    run.count = counts[index]!;
+    run.isPausedHere = paused?.block === block && paused.blueprint === blueprint;
     if (index === failure?.node) run.failure = failure.message;
     // An earlier result would pass for that of the computation that failed.
     else if (index === failure?.cause && !chosenPath) run.step = NO_STEP;
     if (index === failure?.node || index === failure?.cause) blocks.set(block, 'failed');
     else if (current?.block === block && current.blueprint === blueprint) blocks.set(block, 'current');
-    else if (run.step !== NO_STEP) blocks.set(block, 'ran');
+    else if (shown[index] !== NO_STEP) blocks.set(block, 'ran');
   }
   useBlockRuns.setState(runs, true);
   useMarks.setState({ run: { blocks, wires: new Map(wires[blueprint]?.map((id) => [id, 'ran'])) } });
 }
 
+function failureAt(pause: Pause | undefined): Omit<Failure, 'code'> | undefined {
+  if (pause?.reason !== 'system error') return undefined;
+  return { node: pause.node, cause: pause.node, step: pause.step, message: pause.message ?? '' };
+}
+
+/** The loops and calls that a step is inside, whose results are still to come. */
+function stepsUnderWay(recording: Recording, chosen: number): Set<number> {
+  const steps = new Set<number>();
+  for (let step = chosen; step !== NO_STEP; step = recording.tree.parents[step]!) {
+    const { kind } = recording.nodeOf(step);
+    if (kind === 'loop' || (kind === 'calls' && step !== chosen)) steps.add(step);
+  }
+  return steps;
+}
+
 let drawnFrom: readonly unknown[] = [];
 
 function drawIfChanged(): void {
-  const { recording, chosen, chosenPath, outcome } = useSimulation.getState();
-  const sources = [recording?.path, chosen, chosenPath, outcome, useCurrent.getState().id];
+  const { recording, chosen, chosenPath, outcome, pause } = useSimulation.getState();
+  const sources = [recording?.path, chosen, chosenPath, outcome, pause, useCurrent.getState().id];
   if (sources.every((source, i) => source === drawnFrom[i])) return;
   drawnFrom = sources;
   draw();

@@ -2,6 +2,7 @@
 import { NO_STEP } from '../../engine/trace.ts';
 import { revealBlock } from '../canvas/reveal.ts';
 import { onlyBlock, useSelection } from '../canvas/selection.ts';
+import { dismissDebugger } from '../debugger/open.tsx';
 import { useCurrent } from '../workspace/current.ts';
 import { publish, useSimulation } from './state.ts';
 
@@ -32,15 +33,16 @@ export function revealNode(index: number): void {
 
 /** One at a time, so that a held arrow key does not queue up work for steps that it has already left. */
 export async function fetchChosenPath(): Promise<void> {
-  const { recording, chosen, status } = useSimulation.getState();
+  const { recording, chosen } = useSimulation.getState();
   if (isFetchingPath || !recording || chosen === NO_STEP) return;
   isFetchingPath = true;
   const chosenPath = await recording
     .ask((session) => session.pathAround(chosen))
     .finally(() => (isFetchingPath = false));
   const now = useSimulation.getState();
-  if (now.recording === recording && now.chosen === chosen && now.status === status) publish({ chosenPath });
-  else await fetchChosenPath();
+  // Even one that has been left is shown, so that the canvas moves with a dragged slider.
+  if (now.recording === recording && now.chosen !== NO_STEP) publish({ chosenPath });
+  if (now.recording !== recording || now.chosen !== chosen) await fetchChosenPath();
 }
 
 useSelection.subscribe((selection, before) => {
@@ -48,6 +50,8 @@ useSelection.subscribe((selection, before) => {
   if (isRevealing || block === onlyBlock(before)) return;
   const { recording, narrowedTo } = useSimulation.getState();
   if (!recording) return;
+  // A block that the user picks is one to look at in the inspector.
+  if (block !== undefined) dismissDebugger();
   const isInRun = recording.program.ids.includes(useCurrent.getState().id);
   const wanted = isInRun ? block : undefined;
   if (wanted !== narrowedTo) publish({ narrowedTo: wanted });

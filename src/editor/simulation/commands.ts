@@ -1,4 +1,5 @@
 import { Eraser, GitCompareArrows, RotateCw, Square } from 'lucide-react';
+import { debugCommands } from '../debugger/commands.ts';
 import { heatCommand } from '../heat/heat.ts';
 import { pinCommands, unpinAllCommand } from '../pinning/commands.ts';
 import type { Command } from '../ui/command.ts';
@@ -44,6 +45,7 @@ export const simulationCommands: readonly Command[] = [
   runCommand,
   stopCommand,
   resetCommand,
+  ...Object.values(debugCommands),
   liveCommand,
   heatCommand,
   { title: 'Compare two runs', icon: GitCompareArrows, run: () => showDockTab('Compare') },

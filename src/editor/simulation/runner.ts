@@ -6,6 +6,8 @@ import type { Batch } from '../../simulator/messages.ts';
 import type { Scenario } from '../../simulator/scenario.ts';
 import type { Session } from '../../simulator/session.ts';
 import { inForce } from '../pinning/pins.ts';
+import { pauseRulesFor } from '../debugger/breakpoints.ts';
+import { followPause } from '../debugger/travel.ts';
 import { pinnedOutputs, sampleData } from '../workspace/attachments.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { programOf, type Program } from '../workspace/program.ts';
@@ -59,10 +61,13 @@ export async function startRun(launch: Launch, { isQuiet = false } = {}): Promis
   if (isRunning()) await stopRun();
   const program = programOf(useCurrent.getState().blueprints, launch.blueprintId);
   const scenario = await scenarioOf(launch, program);
+  const pauseRules = isQuiet ? undefined : await pauseRulesFor(program);
   release();
   isWorkQuiet = isQuiet;
   const recording = (latest = new Recording(launch, program, connect(), scenario));
-  const first = recording.ask((session) => session.start({ ...scenario, blueprints: program.blueprints }));
+  const first = recording.ask((session) =>
+    session.start({ ...scenario, blueprints: program.blueprints, pauseRules }),
+  );
   const early = await Promise.race([
     first.catch(() => undefined),
     new Promise<undefined>((resolve) => setTimeout(resolve, FIRST_BATCH_WAIT_MS)),
@@ -120,7 +125,9 @@ async function follow(recording: Recording, first: Batch | Promise<Batch | undef
     let batch = first instanceof Promise ? await first : first;
     while (batch) {
       show(recording, batch);
-      if (batch.outcome) return;
+      const { outcome, pause } = batch;
+      if (outcome) return;
+      if (pause) await recording.ask((session) => session.debugger.outlast(pause.id));
       await new Promise(requestAnimationFrame);
       batch = await recording.ask((session) => session.take());
     }
@@ -153,10 +160,12 @@ function release(): void {
 }
 
 function show(recording: Recording, batch: Batch): void {
-  const { stepCount, milliseconds, traceNotices, consoleNotices, outcome } = batch;
+  const { stepCount, milliseconds, traceNotices, consoleNotices, outcome, pause } = batch;
+  const wasPaused = useSimulation.getState().pause !== undefined;
   recording.add(batch);
   const status = outcome?.status ?? 'running';
-  publish({ status, stepCount, milliseconds, traceNotices, consoleNotices, outcome });
+  publish({ status, stepCount, milliseconds, traceNotices, consoleNotices, outcome, pause });
+  if (pause || wasPaused) followPause(pause);
   if (outcome && stepCount > LONG_RUN_STEPS) spare ??= spawn();
   const failure = isWorkQuiet ? undefined : outcome?.failure;
   if (failure?.step === NO_STEP) revealNode(failure.node);
@@ -172,6 +181,7 @@ function lose(cause: string, ending: 'stopped' | 'failed' = 'failed'): void {
   if (!recording || loss) return;
   publish({
     status: status === 'running' ? ending : status,
+    pause: undefined,
     loss: `${cause} It was replaced, and this run's values are lost. Re-run to see them.`,
   });
   connect();

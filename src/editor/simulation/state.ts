@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { formatCount } from '../../blueprint/limits.ts';
 import { NO_STEP, TRACE_LIMITS } from '../../engine/trace.ts';
+import type { Pause } from '../../simulator/debug/messages.ts';
 import type { Outcome, Path } from '../../simulator/messages.ts';
 import type { Recording } from './recording.ts';
 
@@ -14,6 +15,8 @@ export interface SimulationState {
   readonly traceNotices: readonly string[];
   readonly consoleNotices: readonly string[];
   readonly outcome: Outcome | undefined;
+  /** A paused run is still `running`. */
+  readonly pause: Pause | undefined;
   /** Why the worker, and with it the run's values, is gone. */
   readonly loss: string | undefined;
   readonly chosen: number;
@@ -32,6 +35,7 @@ export const IDLE: SimulationState = {
   traceNotices: [],
   consoleNotices: [],
   outcome: undefined,
+  pause: undefined,
   loss: undefined,
   chosen: NO_STEP,
   chosenPath: undefined,

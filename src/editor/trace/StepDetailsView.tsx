@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NO_STEP } from '../../engine/trace.ts';
+import { TrailButton } from '../debugger/TrailButton.tsx';
 import { chooseStep } from '../simulation/choose.ts';
 import type { Recording } from '../simulation/recording.ts';
 import { stepNumber, useSimulation } from '../simulation/state.ts';
@@ -45,27 +46,26 @@ export function StepDetailsView({ recording, step }: { recording: Recording; ste
           details[side].length > 0 && (
             <div key={side} role="group" aria-label={heading}>
               <h4>{heading}</h4>
-              {details[side].map(({ pin, label, type, kind, text }) => (
-                <button
-                  key={pin}
-                  type="button"
-                  className="step-value"
-                  title="Open in full"
-                  onClick={() =>
-                    void showValue(`${label} of ${node.title}`, recording, {
-                      of: side,
-                      step: details.step,
-                      pin,
-                    })
-                  }
-                >
-                  <PinIcon type={type} />
-                  <span className="clip">{label}</span>
-                  <span className="clip mono" data-kind={kind}>
-                    {text}
-                  </span>
-                </button>
-              ))}
+              {details[side].map(({ pin, label, type, kind, text }) => {
+                const [title, value] = [`${label} of ${node.title}`, { of: side, step: details.step, pin }];
+                return (
+                  <div key={pin} className="value-line">
+                    <button
+                      type="button"
+                      className="step-value"
+                      title="Open in full"
+                      onClick={() => void showValue(title, recording, value)}
+                    >
+                      <PinIcon type={type} />
+                      <span className="clip">{label}</span>
+                      <span className="clip mono" data-kind={kind}>
+                        {text}
+                      </span>
+                    </button>
+                    <TrailButton title={title} value={value} />
+                  </div>
+                );
+              })}
             </div>
           ),
       )}

@@ -85,6 +85,7 @@ export function StepList({ recording, rows, isFlat }: StepListProps): ReactNode 
               isFlat={isFlat}
               isExpanded={isFlat ? undefined : tree.isExpanded(step)}
               isChosen={step === chosen}
+              isLater={chosen !== NO_STEP && step > chosen}
               hasFailed={step === failed}
               isRunning={isRunning}
               duration={tree.durations[step]!}

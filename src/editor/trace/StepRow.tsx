@@ -29,12 +29,14 @@ interface StepRowProps {
   isFlat: boolean;
   isExpanded: boolean | undefined;
   isChosen: boolean;
+  /** It comes after the moment on show. */
+  isLater: boolean;
   hasFailed: boolean;
   isRunning: boolean;
 }
 
 export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
-  const { recording, step, duration, isFlat, isExpanded, isChosen, hasFailed, isRunning } = props;
+  const { recording, step, duration, isFlat, isExpanded, isChosen, isLater, hasFailed, isRunning } = props;
   const node = recording.nodeOf(step);
   const depth = isFlat ? 0 : recording.tree.depthOf(step);
   const details = useDetails(step);
@@ -50,6 +52,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       aria-level={depth + 1}
       aria-expanded={isExpanded}
       aria-selected={isChosen}
+      data-later={isLater || undefined}
       data-failed={hasFailed || undefined}
       style={{ paddingLeft: 4 + (depth > DEEPEST_INDENTED ? 0 : depth * INDENT) }}
       onClick={() => chooseStep(step)}
@@ -90,7 +93,11 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
 });
 
 /** What a step gave, or else what it was given. */
-export function Summary({ details: { inputs, outputs, taken, failure } }: { details: StepDetails }): ReactNode {
+export function Summary({
+  details: { inputs, outputs, taken, failure },
+}: {
+  details: StepDetails;
+}): ReactNode {
   if (failure !== undefined) return failure;
   if (taken !== undefined) return `→ ${taken}`;
   const pins = outputs.length > 0 ? outputs : inputs;

@@ -3,6 +3,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { formatCount } from '../../blueprint/limits.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import type { NodeInfo } from '../../simulator/messages.ts';
+import { TimeBar } from '../debugger/TimeBar.tsx';
 import { useIsEditedSinceRun } from '../simulation/edited.ts';
 import { counted } from '../simulation/format.ts';
 import { Notices } from '../simulation/Notices.tsx';
@@ -121,6 +122,7 @@ export function TracePane(): ReactNode {
         )}
         {recording && chosen !== NO_STEP && <StepDetailsView recording={recording} step={chosen} />}
       </div>
+      <TimeBar />
       <Notices
         notices={[
           loss,

@@ -10,6 +10,8 @@ export interface Command {
   readonly worksInFields?: true;
   /** The browser turns its keys into a clipboard event, which needs no permission. They are only shown. */
   readonly isClipboardKey?: true;
+  /** While it is disabled, its keys go to another command that has them, or to the browser. */
+  readonly yieldsKeys?: true;
   readonly isEnabled?: () => boolean;
   readonly isChecked?: () => boolean;
   readonly run: () => unknown;

@@ -1,8 +1,9 @@
-import { Copy, Download } from 'lucide-react';
+import { Copy, Download, Footprints } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { messageOf } from '../../engine/evaluate.ts';
 import type { Preview, ValueRef } from '../../simulator/messages.ts';
+import { hasTrail, showTrail, TRAIL_QUESTION } from '../debugger/open.tsx';
 import type { Recording } from '../simulation/recording.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -52,6 +53,18 @@ function ValueDialog({ title, recording, value, whole, onClose }: ValueDialogPro
       onClose={onClose}
       footer={
         <>
+          {hasTrail(value) && (
+            <Button
+              icon={Footprints}
+              style={{ marginRight: 'auto' }}
+              onClick={() => {
+                onClose();
+                showTrail(title, value);
+              }}
+            >
+              {TRAIL_QUESTION}
+            </Button>
+          )}
           <Button
             icon={Copy}
             disabled={!isKept}

@@ -11,6 +11,8 @@ export interface Preferences {
   readonly showConsole: boolean;
   readonly showMinimap: boolean;
   readonly snapToGrid: boolean;
+  readonly pauseOnSystemError: boolean;
+  readonly pauseOnNoSuccess: boolean;
 }
 
 const STORAGE_KEY = 'cyanotype.preferences';
@@ -26,6 +28,8 @@ export const usePreferences = create<Preferences>()(
       showConsole: true,
       showMinimap: true,
       snapToGrid: true,
+      pauseOnSystemError: false,
+      pauseOnNoSuccess: false,
     }),
     { name: STORAGE_KEY, version: 1 },
   ),
@@ -36,7 +40,7 @@ export const usePreferences = create<Preferences>()(
 addEventListener('storage', ({ key, newValue }) => {
   if (key !== STORAGE_KEY || !newValue) return;
   const { state } = JSON.parse(newValue) as { state: Preferences };
-  for (const name of ['theme', 'author', 'snapToGrid'] as const) {
+  for (const name of ['theme', 'author', 'snapToGrid', 'pauseOnSystemError', 'pauseOnNoSuccess'] as const) {
     if (state[name] !== usePreferences.getState()[name]) usePreferences.setState({ [name]: state[name] });
   }
 });

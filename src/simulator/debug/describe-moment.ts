@@ -16,7 +16,7 @@ export function describeMoment(nodes: readonly Node[], trace: Trace, step: numbe
   const nodeAt = (at: number): Node => nodes[trace.nodes[at]!]!;
   const named = (name: string, type: Pin['type'], ref: StepValue | undefined): NamedValue => {
     const isThere = ref && trace.read(ref.step)[ref.of].has(ref.pin);
-    return { name, type, value: previewOf(moment.read(ref)), ref: isThere ? ref : undefined };
+    return { name, type, value: previewOf(moment.read(ref)), source: isThere ? ref : undefined };
   };
   const pinsOf = (node: Node): BlockPins => ({
     node: node.index,

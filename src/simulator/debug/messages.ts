@@ -36,7 +36,7 @@ export interface NamedValue {
   readonly type: DataType;
   readonly value: Preview;
   /** None when the trace does not have it. */
-  readonly ref?: StepValue;
+  readonly source?: StepValue;
 }
 
 export interface FrameView {
