@@ -96,7 +96,7 @@ function Outcome({ before, after }: { before: KeptRun; after: KeptRun }): ReactN
             (a.seed !== b.seed || a.now !== b.now) &&
             'These runs have different seeds or start times. Re-run keeps both.',
           (before.hasDiverged || after.hasDiverged) &&
-            'What came after a call or an edit by hand is not compared.',
+            'What came after Stop, a console call or an edited document is not compared.',
           comparison.isPartial && 'Only the steps and values that the traces kept are compared.',
         ]}
       />

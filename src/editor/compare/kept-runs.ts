@@ -16,6 +16,7 @@ export interface KeptRun {
   readonly recipe: Recipe;
   /** More was done in it that the recipe lacks. */
   readonly hasDiverged: boolean;
+  readonly wasStopped: boolean;
 }
 
 interface KeptRuns {
@@ -43,16 +44,27 @@ export function pairOf(kept: KeptRuns): [before?: KeptRun, after?: KeptRun] {
 useSimulation.subscribe(({ recording, outcome, stepCount }, previous) => {
   if (!recording || !outcome || outcome === previous.outcome) return;
   const { runs, before, after } = useKeptRuns.getState();
-  const { id, launch, program, hasDiverged, now } = recording;
+  const { id, launch, program, now } = recording;
+  const wasStopped = outcome.status === 'stopped';
   const scenario = { ...recording.scenario(), advance: (now - launch.now) / 1000 };
   const recipe = { ...program, scenario, steps: stepCount };
   const last = runs.at(-1);
   if (last?.id === id) {
-    const updated = hasDiverged ? { ...last, hasDiverged } : { ...last, recipe };
+    // A replay cannot be stopped at the same step and then go on.
+    const hasDiverged = recording.hasDiverged || last.wasStopped;
+    const updated = hasDiverged ? { ...last, hasDiverged } : { ...last, recipe, wasStopped };
     return useKeptRuns.setState({ runs: runs.with(-1, updated) });
   }
   const dropped =
     runs.length < RUNS_KEPT ? undefined : runs.find((run) => run.id !== before && run.id !== after);
-  const added = { id, number: (last?.number ?? 0) + 1, launch, time: Date.now(), recipe, hasDiverged };
+  const added = {
+    id,
+    number: (last?.number ?? 0) + 1,
+    launch,
+    time: Date.now(),
+    recipe,
+    hasDiverged: false,
+    wasStopped,
+  };
   useKeptRuns.setState({ runs: [...runs.filter((run) => run !== dropped), added] });
 });

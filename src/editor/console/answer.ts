@@ -8,7 +8,8 @@ import { NO_STEP } from '../../engine/trace.ts';
 import { parseExpression, type Scope } from '../../simulator/debug/expression.ts';
 import type { Place, Suggestion } from '../../simulator/experiments/prompt.ts';
 import { pinsOf } from '../pinning/pins.ts';
-import { runsDifferently } from '../simulation/edited.ts';
+import { chooseStep } from '../simulation/choose.ts';
+import { isOutOfDate } from '../simulation/edited.ts';
 import type { Recording } from '../simulation/recording.ts';
 import { callInRun, restingRecording, startRun } from '../simulation/runner.ts';
 import { useSimulation } from '../simulation/state.ts';
@@ -61,7 +62,10 @@ async function callFunction(text: string, name: string, given: readonly CallArgu
   if (recording && !outcome && !loss) throw new Error('A run is under way. Let it end, or stop it, first.');
 
   const resting = restingRecording();
-  if (resting && isUpToDate(resting, called)) {
+  // A simulation holds the blueprints as they were when it started.
+  if (resting?.program.ids.includes(called.blueprintId) && !isOutOfDate(resting, blueprints)) {
+    // The call happens after the last step, so the view goes there.
+    chooseStep(NO_STEP);
     await echo(resting, text);
     return void callInRun(called.name, inputs);
   }
@@ -72,15 +76,6 @@ async function callFunction(text: string, name: string, given: readonly CallArgu
     throw new Error(`Fix the errors first. ${problem.block}: ${problem.message}`);
   const { now = Date.now(), seed = Math.floor(Math.random() * 1e9) } = recording?.launch ?? {};
   await startRun({ blueprintId, trigger, name: name.split('.').at(-1)!, inputs, now, seed });
-}
-
-/** A simulation holds the blueprints as they were when it started. */
-function isUpToDate({ program }: Recording, { blueprintId }: WorkspaceFunction): boolean {
-  const { blueprints } = useCurrent.getState();
-  const isEdited = program.ids.some((id, index) =>
-    runsDifferently(program.blueprints[index]!, blueprints.get(id)),
-  );
-  return program.ids.includes(blueprintId) && !isEdited;
 }
 
 async function inputsFor(called: WorkspaceFunction, given: readonly CallArgument[]): Promise<JsonObject> {

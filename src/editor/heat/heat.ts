@@ -39,15 +39,28 @@ export function heatColour(level: number): string {
   return `color-mix(in oklch, var(--heat-hot) ${share}%, var(--heat-cold))`;
 }
 
-export function heatLabel({ count, milliseconds }: BlockHeat): string {
-  return `×${shortCount(count)} · ${formatDuration(milliseconds)}`;
+export function heatFigure({ count, milliseconds }: BlockHeat, measure: HeatMeasure): string {
+  if (measure === 'count') return `×${shortCount(count)}`;
+  return formatDuration(milliseconds).replace(/^\d/, '~$&');
+}
+
+export function heatLabel(heat: BlockHeat): string {
+  return `${heatFigure(heat, 'count')} · ${heatFigure(heat, 'milliseconds')}`;
 }
 
 function heatOf({ tree, nodes, path }: Recording, blueprint: number, measure: HeatMeasure): Heat['blocks'] {
   const { counts, milliseconds } = measureEffort(tree, tree.length, path?.counts.length ?? 0);
-  const ran = [...nodes.values()]
-    .filter((node) => node.blueprint === blueprint && node.kind !== 'pass' && counts[node.index]! > 0)
-    .map(({ block, index }) => ({ block, count: counts[index]!, milliseconds: milliseconds[index]! }))
+  const here = [...nodes.values()].filter((node) => node.blueprint === blueprint && counts[node.index]! > 0);
+  const passTimes = new Map(
+    here.flatMap(({ kind, block, index }) => (kind === 'pass' ? [[block, milliseconds[index]!]] : [])),
+  );
+  const ran = here
+    .filter(({ kind }) => kind !== 'pass')
+    .map(({ block, index }) => ({
+      block,
+      count: counts[index]!,
+      milliseconds: milliseconds[index]! + (passTimes.get(block) ?? 0),
+    }))
     .sort((a, b) => b[measure] - a[measure]);
   const most = ran[0]?.[measure] ?? 0;
   // Counts span orders of magnitude, and a block that ran once is cold. Time is shown as a share.

@@ -12,10 +12,10 @@ function measured(...steps: [node: number, parent: number, duration: number][]) 
   return { counts: [...counts], milliseconds: [...milliseconds] };
 }
 
-test('a block has its own time only, through passes that are not timed', () => {
-  expect(measured([0, NO_STEP, 10], [1, 0, 9], [2, 1, 0], [3, 2, 3], [2, 1, 0], [3, 4, 4])).toEqual({
+test('a block has its own time only, and untimed steps share what is left of their loop', () => {
+  expect(measured([0, NO_STEP, 11], [1, 0, 10], [2, 1, 0], [3, 2, 3], [2, 1, 0], [3, 4, 4])).toEqual({
     counts: [1, 1, 2, 2],
-    milliseconds: [1, 2, 0, 7],
+    milliseconds: [1, 1, 2, 7],
   });
 });
 

@@ -35,7 +35,7 @@ export function AloneDialog({ name, result: coming, onPin, onClose }: AloneDialo
   return (
     <Dialog
       title={`${name}, run alone`}
-      description="On its last inputs and a copy of the simulated world. The run on show is untouched."
+      description="On its last inputs, in a copy of the simulated world."
       width={560}
       onClose={onClose}
       footer={

@@ -1,9 +1,12 @@
 import { useMemo } from 'react';
 import { diff, type Change } from '../../blueprint/changes.ts';
 import type { Blueprint } from '../../blueprint/document.ts';
+import { deepEqual } from '../../blueprint/json.ts';
+import { pinsOf, usePins } from '../pinning/pins.ts';
 import { useCurrent } from '../workspace/current.ts';
 import type { Program } from '../workspace/program.ts';
 import type { Blueprints } from '../workspace/workspace.ts';
+import type { Recording } from './recording.ts';
 import { useSimulation } from './state.ts';
 
 function affectsRuns({ table, field }: Change): boolean {
@@ -21,12 +24,20 @@ export function isEditedSince(program: Program, blueprints: Blueprints): boolean
   });
 }
 
-/** Whether the run on show is of blueprints that would now run differently. */
+/** Whether a run is of blueprints, or pinned outputs, that would now run differently. */
+export function isOutOfDate(recording: Recording, blueprints: Blueprints): boolean {
+  const { program, launch } = recording;
+  const { pins } = recording.scenario();
+  const isRepinned = !launch.pins && program.ids.some((id, index) => !deepEqual(pins?.[index], pinsOf(id)));
+  return isRepinned || isEditedSince(program, blueprints);
+}
+
 export function useIsEditedSinceRun(): boolean {
-  const program = useSimulation(({ recording }) => recording?.program);
-  const blueprints = useCurrent((current) => program && current.blueprints);
+  const recording = useSimulation((state) => state.recording);
+  const blueprints = useCurrent((current) => recording && current.blueprints);
+  const pins = usePins();
   return useMemo(
-    () => Boolean(program && blueprints && isEditedSince(program, blueprints)),
-    [program, blueprints],
+    () => Boolean(recording && blueprints && pins && isOutOfDate(recording, blueprints)),
+    [recording, blueprints, pins],
   );
 }

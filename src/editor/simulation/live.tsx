@@ -3,7 +3,6 @@ import { Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { library } from '../../blocks/index.ts';
-import { deepEqual } from '../../blueprint/json.ts';
 import { readInputs } from '../../engine/inputs.ts';
 import { prepare } from '../../engine/prepare.ts';
 import { entryAt } from '../../simulator/scenario.ts';
@@ -13,9 +12,9 @@ import type { Command } from '../ui/command.ts';
 import { pinnedOutputs } from '../workspace/attachments.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { programOf } from '../workspace/program.ts';
-import { runsDifferently } from './edited.ts';
+import { isOutOfDate } from './edited.ts';
 import { run } from './play.tsx';
-import type { Launch, Recording } from './recording.ts';
+import type { Launch } from './recording.ts';
 import { startRun } from './runner.ts';
 import { useSimulation } from './state.ts';
 
@@ -51,18 +50,8 @@ export function LiveButton(): ReactNode {
   );
 }
 
-function isOutOfDate(recording: Recording): boolean {
-  const { blueprints } = useCurrent.getState();
-  const { program, launch } = recording;
-  const { pins } = recording.scenario();
-  return program.ids.some(
-    (id, index) =>
-      runsDifferently(program.blueprints[index]!, blueprints.get(id)) ||
-      (!launch.pins && !deepEqual(pins?.[index], pinsOf(id))),
-  );
-}
-
 function obstacleTo({ blueprintId, trigger, inputs, pins }: Launch): string | undefined {
+  if (useSimulation.getState().pause) return 'a run is paused';
   const { blueprints, ids } = programOf(useCurrent.getState().blueprints, blueprintId);
   const { plan } = prepare(blueprints, library, pins ?? ids.map(pinsOf));
   if (!plan) return 'the blueprint has errors';
@@ -79,7 +68,10 @@ function rerun(): void {
   const { blueprints, preview } = useCurrent.getState();
   // Looking at an old version is no edit.
   const isDue =
-    recording && !preview && blueprints.has(recording.launch.blueprintId) && isOutOfDate(recording);
+    recording &&
+    !preview &&
+    blueprints.has(recording.launch.blueprintId) &&
+    isOutOfDate(recording, blueprints);
   const obstacle = isDue ? obstacleTo(recording.launch) : undefined;
   useLive.setState({ obstacle });
   if (isDue && !obstacle)
@@ -95,5 +87,7 @@ function followEdits(): void {
 
 useCurrent.subscribe(followEdits);
 pinnedOutputs.subscribe(followEdits);
-// An edit can come while a run is starting, and Reset or a new run ends the wait.
-useSimulation.subscribe(({ recording }, before) => recording !== before.recording && followEdits());
+// An edit can come while a run is starting or paused, and Reset or a new run ends the wait.
+useSimulation.subscribe(({ recording, status }, before) => {
+  if (recording !== before.recording || status !== before.status) followEdits();
+});
