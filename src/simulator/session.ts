@@ -183,7 +183,7 @@ export class Session {
     this.sentSteps = trace.length;
     this.sentLines += lines.length;
     const { pause } = this.debugger;
-    if (pause) introduce(this.nodes[pause.node]!);
+    if (pause) for (const node of [pause.node, pause.cause]) introduce(this.nodes[node]!);
     const batch: Batch = {
       newNodes,
       steps,
@@ -197,7 +197,10 @@ export class Session {
         this.debugger.pausedMilliseconds,
       pause,
       traceNotices: traceNotices(trace),
-      consoleNotices: this.console.notices,
+      consoleNotices: [
+        ...this.console.notices,
+        ...(simulation && workingSince === undefined ? this.world.stillWaiting() : []),
+      ],
       now: simulation?.now() ?? 0,
       outcome: simulation && workingSince === undefined ? this.outcomeOf(introduce) : undefined,
     };

@@ -3,7 +3,7 @@ import { paintHeat } from '../heat/paint-heat.ts';
 import { paintPinned } from '../pinning/paint-pinned.ts';
 import { groupBy } from '../ui/group-by.ts';
 import { pinColour } from '../ui/theme.ts';
-import { blocksIn } from './detail.ts';
+import { blocksIn, PIN_ZOOM } from './detail.ts';
 import { HEADER_HEIGHT, headerColour, nameOf } from './face.ts';
 import { grow } from './geometry.ts';
 import { ink, MARK_COLOURS } from './inks.ts';
@@ -35,7 +35,7 @@ export function paintBlocks(frame: Frame): void {
       context.fillRect(x, y, width, zoom < HEADER_ZOOM ? height : HEADER_HEIGHT);
   }
   if (zoom >= TITLE_ZOOM) paintTitles(context, views);
-  if (zoom >= LABEL_ZOOM) paintPins(context, views);
+  if (zoom >= PIN_ZOOM) paintPins(context, views, zoom >= LABEL_ZOOM);
   paintHeat(frame, views);
   paintPinned(frame, views);
   paintBreakpoints(frame, views);
@@ -59,12 +59,17 @@ function paintTitles(context: CanvasRenderingContext2D, views: readonly BlockVie
   }
 }
 
-function paintPins(context: CanvasRenderingContext2D, views: readonly BlockView[]): void {
+function paintPins(
+  context: CanvasRenderingContext2D,
+  views: readonly BlockView[],
+  withLabels: boolean,
+): void {
   const ports = views.flatMap((view) => [...view.face.in, ...view.face.out].map((pin) => ({ view, pin })));
   for (const [type, group] of groupBy(ports, ({ pin }) => pin.type)) {
     context.fillStyle = ink(pinColour(type));
-    for (const { x, y } of group.map(portPoint)) context.fillRect(x - 4, y - 4, 8, 8);
+    for (const { x, y } of group.map(portPoint)) context.fillRect(x - 5, y - 5, 10, 10);
   }
+  if (!withLabels) return;
   context.font = '13px "Inter Variable", sans-serif';
   context.fillStyle = ink('var(--muted)');
   for (const [side, group] of groupBy(ports, ({ pin }) => (pin.showsLabel ? pin.side : undefined))) {

@@ -1,5 +1,9 @@
 import { ChevronRight } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+
+/** By title. The sections come and go with each pause, and stay as they were left. */
+const useOpen = create<Readonly<Record<string, boolean>>>(() => ({}));
 
 interface FoldProps {
   title: string;
@@ -8,14 +12,14 @@ interface FoldProps {
 }
 
 export function Fold({ title, startsClosed, children }: FoldProps): ReactNode {
-  const [isOpen, setOpen] = useState(!startsClosed);
+  const isOpen = useOpen((open) => open[title] ?? !startsClosed);
   return (
     <div className="debug-fold" role="group" aria-label={title}>
       <button
         type="button"
         className="row field-label"
         aria-expanded={isOpen}
-        onClick={() => setOpen(!isOpen)}
+        onClick={() => useOpen.setState({ [title]: !isOpen })}
       >
         <ChevronRight className="twisty" />
         {title}

@@ -29,7 +29,12 @@ export function MomentSections({ recording, step, pause }: MomentProps): ReactNo
     ),
   );
   if (!moment) return null;
-  const { stack, variables, blocks, blocksLeftOut } = moment;
+  const {
+    stack,
+    variables,
+    blocks: [own, ...earlier],
+    blocksLeftOut,
+  } = moment;
   return (
     <>
       <Fold title="Call stack">
@@ -46,17 +51,23 @@ export function MomentSections({ recording, step, pause }: MomentProps): ReactNo
           />
         ))}
       </Fold>
-      <Fold title="Pins">
-        {blocks.length === 0 && <p className="muted debug-note">No pin of this call has a value yet.</p>}
-        {blocks.map((block) => (
-          <Pins key={block.node} recording={recording} block={block} />
-        ))}
-        {blocksLeftOut > 0 && (
-          <p className="muted debug-note">
-            The canvas has the values of {counted(blocksLeftOut, 'earlier block')}.
-          </p>
-        )}
-      </Fold>
+      {own && (
+        <Fold title="Pins">
+          <Pins recording={recording} block={own} />
+        </Fold>
+      )}
+      {earlier.length > 0 && (
+        <Fold title="Pins of earlier blocks" startsClosed>
+          {earlier.map((block) => (
+            <Pins key={block.node} recording={recording} block={block} />
+          ))}
+          {blocksLeftOut > 0 && (
+            <p className="muted debug-note">
+              The canvas has the values of {counted(blocksLeftOut, 'more block')}.
+            </p>
+          )}
+        </Fold>
+      )}
     </>
   );
 }
@@ -112,6 +123,7 @@ function Pins({ recording, block }: { recording: Recording; block: BlockPins }):
       </button>
       {rows(inputs, 'in')}
       {rows(outputs, 'out')}
+      {inputs.length + outputs.length === 0 && <p className="muted debug-note">It has no data pins.</p>}
     </div>
   );
 }
@@ -125,7 +137,7 @@ interface ValueRowProps extends NamedValue {
 
 function ValueRow({ recording, title, side, name, type, value, source }: ValueRowProps): ReactNode {
   return (
-    <div className="value-line">
+    <div className="traceable">
       <button
         type="button"
         className="row grow debug-row"

@@ -31,11 +31,6 @@ export function dismissDebugger(): void {
   if (useDebugger.getState().opened === 'by itself' && !useSimulation.getState().pause) closeDebugger();
 }
 
-/** Only what a step read or made has a trail. */
-export function hasTrail({ of }: ValueRef): boolean {
-  return ['inputs', 'outputs', 'line', 'result'].includes(of);
-}
-
 export const TRAIL_QUESTION = 'Where did this value come from?';
 
 export function showTrail(title: string, value: ValueRef): void {

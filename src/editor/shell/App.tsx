@@ -70,7 +70,7 @@ export function App(): ReactNode {
       <Dialogs />
       <Toaster
         position="bottom-center"
-        offset={16}
+        offset={38}
         toastOptions={{ unstyled: true, classNames: { toast: 'popover toast', actionButton: 'button' } }}
       />
     </Tooltip.Provider>

@@ -1,12 +1,10 @@
 // Turns the simulation into what the canvas draws on the open blueprint.
 import { create } from 'zustand';
 import { NO_STEP } from '../../engine/trace.ts';
-import type { Pause } from '../../simulator/debug/messages.ts';
-import type { Failure } from '../../simulator/messages.ts';
 import { NO_MARKS, useMarks, type Mark } from '../canvas/marks.ts';
 import { useCurrent } from '../workspace/current.ts';
 import type { Recording } from './recording.ts';
-import { useSimulation } from './state.ts';
+import { failureOf, useSimulation } from './state.ts';
 
 export interface BlockRun {
   /** Up to the moment on show. */
@@ -21,17 +19,18 @@ export interface BlockRun {
 export const useBlockRuns = create<ReadonlyMap<string, Readonly<BlockRun>>>(() => new Map());
 
 function draw(): void {
-  const { recording, chosen, chosenPath, outcome, pause } = useSimulation.getState();
+  const state = useSimulation.getState();
+  const { recording, chosen, chosenPath, pause } = state;
   const blueprint = recording?.program.ids.indexOf(useCurrent.getState().id) ?? -1;
   if (!recording?.path || blueprint < 0) {
     useBlockRuns.setState(new Map(), true);
     return useMarks.setState({ run: NO_MARKS });
   }
   const { shown, counts, wires } = chosenPath ?? recording.path;
-  const lastFailure = outcome?.failure ?? failureAt(pause);
+  const lastFailure = failureOf(state);
   const failure = chosen === NO_STEP || (lastFailure?.step ?? NO_STEP) <= chosen ? lastFailure : undefined;
-  const current = chosen === NO_STEP ? recording.nodes.get(pause?.node ?? -1) : recording.nodeOf(chosen);
-  const paused = recording.nodes.get(pause?.node ?? -1);
+  const paused = pause && recording.nodes.get(pause.node);
+  const current = chosen === NO_STEP ? paused : recording.nodeOf(chosen);
   const underWay = stepsUnderWay(recording, chosen);
   const runs = new Map<string, BlockRun>();
   const blocks = new Map<string, Mark>();
@@ -55,11 +54,6 @@ function draw(): void {
   }
   useBlockRuns.setState(runs, true);
   useMarks.setState({ run: { blocks, wires: new Map(wires[blueprint]?.map((id) => [id, 'ran'])) } });
-}
-
-function failureAt(pause: Pause | undefined): Omit<Failure, 'code'> | undefined {
-  if (pause?.reason !== 'system error') return undefined;
-  return { node: pause.node, cause: pause.node, step: pause.step, message: pause.message ?? '' };
 }
 
 /** The loops and calls that a step is inside, whose results are still to come. */

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { formatCount } from '../../blueprint/limits.ts';
 import { NO_STEP, TRACE_LIMITS } from '../../engine/trace.ts';
 import type { Pause } from '../../simulator/debug/messages.ts';
-import type { Outcome, Path } from '../../simulator/messages.ts';
+import type { Failure, Outcome, Path } from '../../simulator/messages.ts';
 import type { Recording } from './recording.ts';
 
 export interface SimulationState {
@@ -52,6 +52,11 @@ export function publish(change: Partial<SimulationState> = {}): void {
 /** Counted from 1 in the whole run. Only a failing step is kept past the limit, and it is the last. */
 export function stepNumber(step: number): string {
   return formatCount(step < TRACE_LIMITS.steps ? step + 1 : useSimulation.getState().stepCount);
+}
+
+/** The failure that ended the run, or that it is paused on. */
+export function failureOf({ outcome, pause }: SimulationState): Failure | Pause | undefined {
+  return pause?.reason === 'system error' ? pause : outcome?.failure;
 }
 
 export function isRunning(): boolean {

@@ -4,12 +4,12 @@ import { NO_STEP } from '../../engine/trace.ts';
 import { TrailButton } from '../debugger/TrailButton.tsx';
 import { chooseStep } from '../simulation/choose.ts';
 import type { Recording } from '../simulation/recording.ts';
-import { stepNumber, useSimulation } from '../simulation/state.ts';
+import { failureOf, stepNumber, useSimulation } from '../simulation/state.ts';
 import { useDetails } from '../simulation/use-details.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { PinIcon } from '../ui/PinIcon.tsx';
 import { showValue } from '../values/show-value.tsx';
-import { durationText } from './StepRow.tsx';
+import { durationText, progressOf } from './StepRow.tsx';
 
 const SIDES = [
   ['inputs', 'Inputs'],
@@ -19,12 +19,10 @@ const SIDES = [
 export function StepDetailsView({ recording, step }: { recording: Recording; step: number }): ReactNode {
   const node = recording.nodeOf(step);
   const details = useDetails(step);
-  const duration = useSimulation(({ status }) =>
-    durationText(node, recording.tree.durations[step]!, status === 'running'),
+  const duration = useSimulation((state) =>
+    durationText(node, recording.tree.durations[step]!, progressOf(state)),
   );
-  const failure = useSimulation(({ outcome }) =>
-    outcome?.failure?.step === step ? outcome.failure : undefined,
-  );
+  const failure = useSimulation(failureOf);
   return (
     <div className="step-details" role="group" aria-label="Step details" tabIndex={0}>
       <div className="row">
@@ -34,7 +32,7 @@ export function StepDetailsView({ recording, step }: { recording: Recording; ste
       <p className="muted">
         {[`Step ${stepNumber(step)}`, node.block, duration].filter(Boolean).join(' · ')}
       </p>
-      {failure && <p className="step-failure">{failure.message}</p>}
+      {failure?.step === step && <p className="step-failure">{failure.message}</p>}
       {details?.taken !== undefined && (
         <p>
           Took the path <code>{details.taken}</code>
@@ -49,7 +47,7 @@ export function StepDetailsView({ recording, step }: { recording: Recording; ste
               {details[side].map(({ pin, label, type, kind, text }) => {
                 const [title, value] = [`${label} of ${node.title}`, { of: side, step: details.step, pin }];
                 return (
-                  <div key={pin} className="value-line">
+                  <div key={pin} className="traceable">
                     <button
                       type="button"
                       className="step-value"

@@ -2,8 +2,8 @@ import { useEffect, useEffectEvent, type KeyboardEvent, type ReactNode } from 'r
 import { NO_STEP } from '../../engine/trace.ts';
 import { chooseStep } from '../simulation/choose.ts';
 import type { Recording } from '../simulation/recording.ts';
-import { publish, useSimulation } from '../simulation/state.ts';
-import { rowId, StepRow } from './StepRow.tsx';
+import { failureOf, publish, useSimulation } from '../simulation/state.ts';
+import { progressOf, rowId, StepRow } from './StepRow.tsx';
 import { useRowWindow } from './use-row-window.ts';
 
 interface StepListProps {
@@ -16,8 +16,8 @@ interface StepListProps {
 export function StepList({ recording, rows, isFlat }: StepListProps): ReactNode {
   const { tree } = recording;
   const chosen = useSimulation((state) => state.chosen);
-  const isRunning = useSimulation(({ status }) => status === 'running');
-  const failed = useSimulation(({ outcome }) => outcome?.failure?.step);
+  const progress = useSimulation(progressOf);
+  const failed = useSimulation((state) => failureOf(state)?.step);
   const { scroller, onScroll, showRow, contentHeight, first, end, shift, rowsPerPage, height } = useRowWindow(
     rows.length,
   );
@@ -87,7 +87,7 @@ export function StepList({ recording, rows, isFlat }: StepListProps): ReactNode 
               isChosen={step === chosen}
               isLater={chosen !== NO_STEP && step > chosen}
               hasFailed={step === failed}
-              isRunning={isRunning}
+              progress={progress}
               duration={tree.durations[step]!}
             />
           ))}

@@ -7,7 +7,7 @@ import { PinnedStepSign } from '../pinning/PinMarks.tsx';
 import { chooseStep } from '../simulation/choose.ts';
 import { formatDuration } from '../simulation/format.ts';
 import type { Recording } from '../simulation/recording.ts';
-import { publish, stepNumber } from '../simulation/state.ts';
+import { publish, stepNumber, type SimulationState } from '../simulation/state.ts';
 import { useDetails } from '../simulation/use-details.ts';
 import { inkColour } from '../ui/theme.ts';
 
@@ -17,8 +17,13 @@ const DEEPEST_INDENTED = 10;
 
 export const rowId = (step: number): string => `trace-step-${step}`;
 
-export function durationText({ kind }: NodeInfo, duration: number, isRunning: boolean): string {
-  if (duration === UNFINISHED) return isRunning ? 'running' : 'unfinished';
+/** What stands for the duration of a step that has not finished. */
+export function progressOf({ status, pause }: SimulationState): string {
+  return pause ? 'paused' : status === 'running' ? 'running' : 'unfinished';
+}
+
+export function durationText({ kind }: NodeInfo, duration: number, progress: string): string {
+  if (duration === UNFINISHED) return progress;
   return kind === 'pass' ? '' : formatDuration(duration);
 }
 
@@ -32,11 +37,11 @@ interface StepRowProps {
   /** It comes after the moment on show. */
   isLater: boolean;
   hasFailed: boolean;
-  isRunning: boolean;
+  progress: string;
 }
 
 export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
-  const { recording, step, duration, isFlat, isExpanded, isChosen, isLater, hasFailed, isRunning } = props;
+  const { recording, step, duration, isFlat, isExpanded, isChosen, isLater, hasFailed, progress } = props;
   const node = recording.nodeOf(step);
   const depth = isFlat ? 0 : recording.tree.depthOf(step);
   const details = useDetails(step);
@@ -87,7 +92,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       <span className="clip step-title">{node.title}</span>
       <PinnedStepSign recording={recording} node={node} />
       <span className="grow clip step-summary">{details && <Summary details={details} />}</span>
-      <span className="step-duration">{durationText(node, duration, isRunning)}</span>
+      <span className="step-duration">{durationText(node, duration, progress)}</span>
     </div>
   );
 });

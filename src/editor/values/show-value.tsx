@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { messageOf } from '../../engine/evaluate.ts';
 import type { Preview, ValueRef } from '../../simulator/messages.ts';
-import { hasTrail, showTrail, TRAIL_QUESTION } from '../debugger/open.tsx';
+import { showTrail, TRAIL_QUESTION } from '../debugger/open.tsx';
 import type { Recording } from '../simulation/recording.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -53,18 +53,16 @@ function ValueDialog({ title, recording, value, whole, onClose }: ValueDialogPro
       onClose={onClose}
       footer={
         <>
-          {hasTrail(value) && (
-            <Button
-              icon={Footprints}
-              style={{ marginRight: 'auto' }}
-              onClick={() => {
-                onClose();
-                showTrail(title, value);
-              }}
-            >
-              {TRAIL_QUESTION}
-            </Button>
-          )}
+          <Button
+            icon={Footprints}
+            style={{ marginRight: 'auto' }}
+            onClick={() => {
+              onClose();
+              showTrail(title, value);
+            }}
+          >
+            {TRAIL_QUESTION}
+          </Button>
           <Button
             icon={Copy}
             disabled={!isKept}

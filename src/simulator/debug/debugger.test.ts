@@ -98,8 +98,8 @@ describe('a breakpoint', () => {
     expect(await run.go('continue', 'continue', 'continue')).toBe('loop pass times');
     expect(run.moment.stack.map(({ title, at }) => `${title} @ ${at}`)).toEqual([
       'Function double @ Multiply',
-      'For each, index 0 @ Call function double',
-      'Function main @ For each',
+      'For each, index 0 @ ',
+      'Function main @ Call function double',
     ]);
     expect(await run.go('continue')).toBe('pass');
   });

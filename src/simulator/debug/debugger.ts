@@ -199,7 +199,7 @@ export class Debugger implements Watcher {
   }
 
   private hold(arrival: Arrival, { reason, message }: Cause): Promise<void> {
-    const { node, step, phase } = arrival;
+    const { node, call, step, phase } = arrival;
     const since = (this.pausedSince = performance.now());
     let resolve: () => void;
     const over = new Promise<void>((done) => (resolve = done));
@@ -216,6 +216,7 @@ export class Debugger implements Watcher {
       reason,
       message: message?.slice(0, LONGEST_MESSAGE),
       node: node.index,
+      cause: (phase === 'failed' ? call.run.error!.cause : node).index,
       isBefore: phase === 'before',
       step,
       moment: step === NO_STEP ? describeLive(this.scopeOf(arrival)) : undefined,

@@ -11,6 +11,8 @@ import { Moment, type StepValue } from './moment.ts';
 
 const BLOCKS_SHOWN = 30;
 
+const hasDataPins = ({ shape }: Node): boolean => shape.inputs.length + shape.outputs.length > 0;
+
 export function describeMoment(nodes: readonly Node[], trace: Trace, step: number): MomentView {
   const moment = new Moment(nodes, trace, step);
   const nodeAt = (at: number): Node => nodes[trace.nodes[at]!]!;
@@ -36,7 +38,7 @@ export function describeMoment(nodes: readonly Node[], trace: Trace, step: numbe
   });
   const rank = (node: Node): number => (node.block === moment.node.block ? Infinity : moment.stepOf(node));
   const blocks = moment.blocks
-    .filter((node) => node.shape.inputs.length + node.outputCount > 0 && moment.stepOf(node) !== NO_STEP)
+    .filter((node) => rank(node) === Infinity || (hasDataPins(node) && moment.stepOf(node) !== NO_STEP))
     .toSorted((a, b) => rank(b) - rank(a));
   return {
     stack,

@@ -23,6 +23,8 @@ export interface Pause {
   readonly reason: 'breakpoint' | 'faulty condition' | 'step' | 'system error' | 'no success';
   readonly message?: string;
   readonly node: number;
+  /** For a system error, the data block that could not be computed, or else `node` again. */
+  readonly cause: number;
   /** The block has read its inputs, and has had no effect yet. */
   readonly isBefore: boolean;
   /** `NO_STEP` when the trace is full. */

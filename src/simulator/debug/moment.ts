@@ -14,7 +14,7 @@ export interface StepValue {
 export interface Frame {
   /** Its trigger's or pass's step. */
   readonly step: number;
-  /** The step that it has got to. */
+  /** The step that a call has got to. For a pass, its start. */
   readonly at: number;
 }
 
@@ -82,13 +82,12 @@ export class Moment implements Scope {
   get stack(): Frame[] {
     const { nodes, trace } = this;
     const frames: Frame[] = [];
-    for (
-      let [step, at] = [this.step, this.step];
-      step !== NO_STEP;
-      [step, at] = [trace.parents[step]!, step]
-    ) {
+    for (let [step, at] = [this.step, this.step]; step !== NO_STEP; step = trace.parents[step]!) {
       const { kind } = nodes[trace.nodes[step]!]!;
-      if (kind === 'trigger' || kind === 'pass') frames.push({ step, at });
+      if (kind === 'pass') frames.push({ step, at: step });
+      if (kind !== 'trigger') continue;
+      frames.push({ step, at });
+      at = trace.parents[step]!;
     }
     return frames;
   }
