@@ -132,7 +132,7 @@ export function ConsoleInput(): ReactNode {
           spellCheck={false}
           autoComplete="off"
           value={text}
-          onBlur={closeOffer}
+          onBlur={() => change(text)}
           onClick={closeOffer}
           onChange={({ target }) => {
             recalled.current.place = NONE;

@@ -54,7 +54,7 @@ export function HeatLegend(): ReactNode {
 
 function Hottest(): ReactNode {
   const blocks = useHeat((heat) => heat.blocks);
-  const isRunning = useSimulation(({ status }) => status === 'running');
+  const isRunning = useSimulation(({ status, pause }) => status === 'running' && !pause);
   const view = useScene((scene) =>
     scene.blocks.get([...blocks.keys()].find((id) => scene.blocks.has(id)) ?? ''),
   );

@@ -72,10 +72,10 @@ function heatOf({ tree, nodes, path }: Recording, blueprint: number, measure: He
 let measuredFrom: readonly unknown[] = [];
 
 function refresh(): void {
-  const { recording, status } = useSimulation.getState();
+  const { recording, status, pause } = useSimulation.getState();
   const { isShown, measure } = useHeat.getState();
   // It reads every step, so it waits for a run to come to rest.
-  if (isShown && status === 'running') return;
+  if (isShown && status === 'running' && !pause) return;
   const { id } = useCurrent.getState();
   const sources = isShown && recording ? [recording.id, recording.tree.length, status, id, measure] : [];
   if (sources.join() === measuredFrom.join()) return;

@@ -69,11 +69,13 @@ export async function runAlone({ id, block, face, wired: wiredPins }: BlockView)
   if (!recording) return refuse('Run the blueprint once, so that the block has last inputs.');
   const blueprintId = useCurrent.getState().id;
   const { shape } = face.resolved!;
+  const remedy = own(usePins.getState().here, id)
+    ? 'A pinned block reads no inputs, so unpin it and re-run.'
+    : 'Run the blueprint so that it gets one.';
   const wired = new Map<string, ValueRef | undefined>();
   for (const pin of shape.inputs.filter((input) => wiredPins.in.includes(input.id))) {
     const ref = await lastValueOf(recording, id, pin.id);
-    if (!ref && !pin.lazy)
-      return refuse(`${pin.label} has no last value. Run the blueprint so that it gets one.`);
+    if (!ref && !pin.lazy) return refuse(`${pin.label} has no last value. ${remedy}`);
     wired.set(pin.id, ref);
   }
   // A block that calls nothing needs nothing else, so errors elsewhere do not stop it.
