@@ -6,6 +6,7 @@ import { stepNumber, useSimulation } from '../simulation/state.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { debugCommands } from './commands.ts';
+import { anticipateDebugger } from './open.tsx';
 import { positionOf, returnToPresent, travelTo } from './travel.ts';
 import './marks.css';
 
@@ -18,7 +19,7 @@ export function TimeBar(): ReactNode {
   const last = recording.tree.length - 1;
   const total = formatCount(last + 1);
   return (
-    <div className="row time-bar" role="group" aria-label="Time travel">
+    <div className="row time-bar" role="group" aria-label="Time travel" onPointerEnter={anticipateDebugger}>
       <CommandButton command={debugCommands.earlier} />
       <CommandButton command={debugCommands.later} />
       <input

@@ -22,6 +22,14 @@ export async function openDebugger(how: DebuggerState['opened'] = 'by itself'): 
   useDebugger.setState(loaded ? { Pane: loaded.DebuggerPane } : { opened: undefined });
 }
 
+/** Fetches the pane while the pointer is on its way. If that fails, `openDebugger` says so. */
+export function anticipateDebugger(): void {
+  import('./DebuggerPane.tsx').then(
+    ({ DebuggerPane }) => useDebugger.setState({ Pane: DebuggerPane }),
+    () => undefined,
+  );
+}
+
 export function closeDebugger(): void {
   useDebugger.setState({ opened: undefined, trail: undefined });
 }

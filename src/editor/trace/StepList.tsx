@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffectEvent, useLayoutEffect, type KeyboardEvent, type ReactNode } from 'react';
 import { NO_STEP } from '../../engine/trace.ts';
 import { chooseStep } from '../simulation/choose.ts';
 import type { Recording } from '../simulation/recording.ts';
@@ -26,7 +26,7 @@ export function StepList({ recording, rows, isFlat }: StepListProps): ReactNode 
     const row = chosen === NO_STEP ? -1 : rows.indexOf(chosen);
     if (row >= 0) showRow(row);
   });
-  useEffect(() => showChosen(), [chosen, height]);
+  useLayoutEffect(() => showChosen(), [chosen, height]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
