@@ -17,7 +17,7 @@ test('draws a branching function from nothing, plays it, and finds it intact aft
 
   const start = await editor.addBlock('function', 40, 80);
   await editor.button('Add input').click();
-  await page.keyboard.type('age\t');
+  await page.keyboard.type('age\n');
   await editor.inspector.getByLabel('Type of input 1').selectOption('number');
 
   await editor.drag(editor.pin(`${start}.flow`, 'out'), await editor.at(450, 120));
@@ -243,10 +243,55 @@ test('problems show on the block, and in a list that jumps to it', async ({ edit
   await expect(editor.block('far').getByRole('img', { name: 'Seconds needs' })).toBeInViewport();
 
   const seconds = editor.block('far').getByRole('textbox');
-  await seconds.fill('1,5');
+  await seconds.pressSequentially('1,5');
   await expect(seconds).toHaveAttribute('aria-invalid', 'true');
   await page.keyboard.press('Enter');
   await expect(page.locator('[data-sonner-toast]', { hasText: '"1,5" is not a number' })).toBeVisible();
+  await expect(seconds).toHaveValue('');
   await seconds.fill('1.5');
   await expect(editor.problems).toContainText('None');
+});
+
+test('a new switch case stays under the cursor, and matches its name', async ({ editor, page }) => {
+  await editor.load({
+    blocks: [main, { id: 'pick', type: 'switch', at: [288, 0], settings: { cases: { gold: 'gold' } } }],
+    wires: ['main.flow > pick.flow'],
+  });
+  await editor.header('pick').click();
+  await editor.button('Add case').click();
+  await page.keyboard.type('404\n');
+  await page.keyboard.press('Tab');
+  await expect(page.locator(':focus')).toHaveValue('404');
+  expect((await editor.exported()).blocks[1].settings.cases).toEqual({ gold: 'gold', 404: 404 });
+  await editor.inspector.getByLabel('Value of case 2').fill('gold');
+  await page.keyboard.press('Enter');
+  await expect(editor.problems).toContainText('never taken');
+});
+
+test('the palette knows other words for a block, and slips of the finger', async ({ editor, page }) => {
+  for (const [query, title] of [
+    ['if', 'Branch'],
+    ['plus', 'Add'],
+    ['retrun', 'Return'],
+    ['log', 'Log'],
+  ]) {
+    await editor.canvas.press('a');
+    await page.getByRole('dialog').getByRole('combobox').fill(query);
+    await expect(page.getByRole('option', { selected: true }).locator('.clip')).toHaveText(title);
+    await page.keyboard.press('Escape');
+  }
+});
+
+test('typed JSON replaces what is selected, and survives a click beside its dialog', async ({
+  editor,
+  page,
+}) => {
+  await editor.load({ blocks: [{ ...main, settings: { name: 'main', inputs: { order: 'object' } } }] });
+  await editor.button('Play main').click();
+  await expect(page.locator('.monaco-editor.focused')).toBeVisible();
+  await page.keyboard.press('Control+a');
+  await page.keyboard.type('{"id": 12, "a": [1, 2]}');
+  await page.mouse.click(5, 500);
+  await editor.button('Simulate').click();
+  await expect(editor.trace).toContainText('{id: 12, a: [1, 2]}');
 });

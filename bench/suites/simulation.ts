@@ -1,11 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { chromium, type Browser, type Page } from '@playwright/test';
-import { build, preview } from 'vite';
-import { chromiumOnPath } from '../../e2e/chromium.js';
+import type { Browser, Page } from '@playwright/test';
 import { sorting } from '../../src/testing/runs.ts';
 import { toJson, type Sketch } from '../../src/testing/sketch.ts';
+import { withBrowser, withSite } from '../browser.ts';
 import { median } from '../measure.ts';
 import { formatTime, printTable } from '../print.ts';
 
@@ -90,48 +86,43 @@ function memoryOf(page: Page): Promise<number> {
   });
 }
 
+async function measure(browser: Browser, address: string): Promise<string[][]> {
+  const rows: string[][] = [];
+  for (const passes of [4, 200_000]) {
+    const steps = (passes * 5 + 4).toLocaleString('en-US');
+    const samples = { Simulate: [] as Timing[], 'Re-run': [] as Timing[] };
+    let memory = 0;
+    for (let round = 0; round < ROUNDS; round++) {
+      const page = await visit(browser, address, sorting(passes));
+      samples.Simulate.push(await timeRun(page, 'Enter', steps));
+      samples['Re-run'].push(await timeRun(page, 'ControlOrMeta+Enter', steps));
+      memory = Math.max(memory, await memoryOf(page));
+      await page.close();
+    }
+    for (const [action, timings] of Object.entries(samples)) {
+      const slow = timings.map(({ longestTask }) => longestTask).filter(Boolean);
+      rows.push([
+        `${action}, ${steps} steps`,
+        formatTime(median(timings.map(({ firstStep }) => firstStep))),
+        formatTime(median(timings.map(({ whole }) => whole))),
+        `${slow.length} of ${ROUNDS}${slow.length > 0 ? `, at most ${formatTime(Math.max(...slow))}` : ''}`,
+        `${Math.round(memory / 1e6)} MB`,
+      ]);
+    }
+  }
+  return rows;
+}
+
 /** The built editor in Chromium, from pressing Simulate or Re-run. */
 export default async function simulation(): Promise<void> {
-  const outDir = mkdtempSync(join(tmpdir(), 'cyanotype-bench-'));
-  await build({ logLevel: 'warn', build: { outDir, emptyOutDir: true } });
-  const server = await preview({
-    build: { outDir },
-    preview: { port: 0, strictPort: false, headers: ISOLATED },
-  });
-  const browser = await chromium.launch({
-    channel: 'chromium',
-    executablePath: chromiumOnPath(),
-    args: ['--enable-blink-features=ForceEagerMeasureMemory'],
-  });
-  const rows: string[][] = [];
-  try {
-    for (const passes of [4, 200_000]) {
-      const steps = (passes * 5 + 4).toLocaleString('en-US');
-      const samples = { Simulate: [] as Timing[], 'Re-run': [] as Timing[] };
-      let memory = 0;
-      for (let round = 0; round < ROUNDS; round++) {
-        const page = await visit(browser, server.resolvedUrls!.local[0]!, sorting(passes));
-        samples.Simulate.push(await timeRun(page, 'Enter', steps));
-        samples['Re-run'].push(await timeRun(page, 'ControlOrMeta+Enter', steps));
-        memory = Math.max(memory, await memoryOf(page));
-        await page.close();
-      }
-      for (const [action, timings] of Object.entries(samples)) {
-        const slow = timings.map(({ longestTask }) => longestTask).filter(Boolean);
-        rows.push([
-          `${action}, ${steps} steps`,
-          formatTime(median(timings.map(({ firstStep }) => firstStep))),
-          formatTime(median(timings.map(({ whole }) => whole))),
-          `${slow.length} of ${ROUNDS}${slow.length > 0 ? `, at most ${formatTime(Math.max(...slow))}` : ''}`,
-          `${Math.round(memory / 1e6)} MB`,
-        ]);
-      }
-    }
-  } finally {
-    await browser.close();
-    await server.close();
-    rmSync(outDir, { recursive: true });
-  }
+  const rows = await withSite(
+    (address) =>
+      withBrowser(
+        (browser) => measure(browser, address),
+        ['--enable-blink-features=ForceEagerMeasureMemory'],
+      ),
+    { preview: { headers: ISOLATED } },
+  );
   printTable(
     ['Run', 'First step on screen', 'Completed', 'Runs with a task over 50 ms', 'Page and worker'],
     rows,

@@ -60,7 +60,9 @@ export const flowBlocks = [
     settings: { cases: setting.cases() },
     shape({ cases }) {
       const ids = Object.keys(cases).sort(byPinId);
+      const repeated = ids.find((id, i) => ids.findIndex((other) => deepEqual(cases[other], cases[id])) < i);
       return route({
+        warning: repeated && `The case "${repeated}" has the same value as another, so it is never taken.`,
         inputs: [pin('value', 'any')],
         flowOutputs: [...ids, 'default'],
         run(value) {

@@ -16,7 +16,7 @@ export const loopBlocks = [
     title: 'Repeat',
     group: 'loops',
     help: 'Runs the body a number of times.',
-    keywords: 'loop count times',
+    keywords: 'loop count times while',
     shape: loop({ inputs: [pin('count', 'number')], run: (count) => count }),
   }),
   defineBlock({

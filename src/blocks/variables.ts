@@ -33,6 +33,7 @@ export const variableBlocks = [
     shape: ({ name }) =>
       action({
         variable: name,
+        onlyReadsVariable: true,
         outputs: [pin('value', 'any')],
         run() {
           return this.variable;

@@ -114,6 +114,14 @@ export class Call implements Context {
     this.follow(node.next[LOOP_BODY]!);
   }
 
+  /** A pass that cannot start is a failure of its loop. Gives the loop's step. */
+  backToLoop(): number {
+    const { node, step, outerStep } = this.loop!;
+    this.node = node;
+    this.parentStep = outerStep;
+    return step;
+  }
+
   endLoop(): void {
     const { node, outer, results, step, outerStep } = this.loop!;
     this.loop = outer;

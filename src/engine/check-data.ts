@@ -13,6 +13,8 @@ export function checkData(nodes: readonly Node[], dataOrder: readonly Node[], re
   checkChainLength(dataOrder, report);
   placeDataBlocks(dataOrder, report);
   const successUnread = new Set<Node>();
+  const setVariables = new Set<string>();
+  const variableReaders: Node[] = [];
   for (const node of nodes) {
     if (!node.live) {
       const message =
@@ -21,7 +23,15 @@ export function checkData(nodes: readonly Node[], dataOrder: readonly Node[], re
       continue;
     }
     for (const input of node.inputs) checkInput(node, input, report);
+    const { warning, variable, onlyReadsVariable } = node.shape;
+    if (warning) report('warning', node.block, warning);
+    if (onlyReadsVariable && variable) variableReaders.push(node);
+    else if (variable !== undefined) setVariables.add(variable);
     if (node.kind !== 'trigger' && node.resolved.places.outputs.has(SUCCESS)) successUnread.add(node);
+  }
+  for (const { block, shape } of variableReaders) {
+    if (!setVariables.has(shape.variable!))
+      report('warning', block, `Nothing sets the variable "${shape.variable}", so it is empty.`);
   }
   if (successUnread.size > 0) checkSuccess(nodes, successUnread, report);
 }

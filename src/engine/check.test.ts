@@ -133,9 +133,9 @@ const ERRORS: Row[] = [
   ],
   [
     'a pin of a body read outside',
-    { loop: repeat(1), get: variable('get'), a: log() },
+    { loop: repeat(1), get: variable('add'), a: log() },
     ['main > loop', 'loop.body > get', 'loop.done > a', 'get.value > a.message'],
-    'error a: It reads Value of "Get variable" (get) outside',
+    'error a: It reads Value of "Add to variable" (get) outside',
   ],
   [
     'break and collect outside a body',
@@ -173,13 +173,13 @@ const WARNINGS: Row[] = [
   ],
   [
     'a pin read too early',
-    { get: variable('get'), a: log() },
+    { get: variable('add'), a: log() },
     ['main > a > get', 'get.value > a.message'],
-    'warning a: Message is read before "Get variable" (get) can have run',
+    'warning a: Message is read before "Add to variable" (get) can have run',
   ],
   [
     'a pin read on the other arm',
-    { branch, get: variable('get'), a: log() },
+    { branch, get: variable('add'), a: log() },
     ['main > branch', 'branch.true > get', 'branch.false > a', 'get.value > a.message'],
     'warning a: Message is read before',
   ],
@@ -213,12 +213,12 @@ const WARNINGS: Row[] = [
 const SOUND: Row[] = [
   [
     'a pin read after two arms join',
-    { branch, get: variable('get'), a: log() },
+    { branch, get: variable('add'), a: log() },
     ['main > branch', 'branch.true > get > a', 'branch.false > a', 'get.value > a.message'],
   ],
   [
     'a pin of an earlier path',
-    { get: variable('get'), a: log() },
+    { get: variable('add'), a: log() },
     ['main > get', 'main > a', 'get.value > a.message'],
   ],
   [
@@ -246,5 +246,16 @@ test('function names are unique across the blueprints of a namespace only', () =
   expect(problemsOf(inNamespace('a'), inNamespace('b'))).toEqual([]);
   expect(problemsOf(inNamespace('a'), inNamespace('a'))).toEqual([
     expect.stringContaining('"a.main" is already declared'),
+  ]);
+});
+
+test('warns of a variable that nothing sets', () => {
+  const reading = (name: string) => ({
+    blocks: { add: ['variable_add', {}, { name: 'sum' }], get: ['variable_get', {}, { name }] },
+    wires: ['main > add > get'],
+  });
+  expect(problemsOf(reading('sum'))).toEqual([]);
+  expect(problemsOf(reading('total'))).toEqual([
+    'warning get: Nothing sets the variable "total", so it is empty.',
   ]);
 });

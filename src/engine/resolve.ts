@@ -105,7 +105,8 @@ function readSettings(
     const parsed = value === undefined ? undefined : schema.safeParse(value);
     if (parsed?.error) faults.push(`${label} ${parsed.error.issues[0]!.message}.`);
     else if (!parsed && !optional) faults.push(`The setting "${key}" is missing.`);
-    settings[key] = parsed?.data ?? initial;
+    // A name that is missing must not look as if it were there.
+    settings[key] = parsed?.data ?? (typeof initial === 'string' && !optional ? '' : initial);
   }
   return settings;
 }

@@ -237,6 +237,7 @@ export class Run {
 
   /** `step` is the one that the block already has, if it failed after it began. */
   private fail(call: Call, error: unknown, step: number): void {
+    if (call.node!.kind === 'pass') step = call.backToLoop();
     const node = call.node!;
     const message = messageOf(error);
     call.trace?.recordFailure(node, call, call.batch?.step ?? step, message);

@@ -46,6 +46,9 @@ interface Traits {
   /** Gives a new value each time: computed once per call, or per loop pass. */
   readonly fresh?: true;
   readonly variable?: string;
+  readonly onlyReadsVariable?: true;
+  /** Something doubtful in its settings. */
+  readonly warning?: string;
   readonly needsLoop?: true;
   readonly returnsFrom?: Signature;
   readonly event?: TriggerEvent;

@@ -255,3 +255,10 @@ describe('large values', () => {
     expect([first!.slice(-3), second]).toEqual(['x😀', 'y']);
   });
 });
+
+test('a loop that meets the step limit fails on the loop, long after the trace is full', async () => {
+  const spinning = { blocks: { loop: ['loop_count', { count: 1e9 }] as const }, wires: ['main > loop'] };
+  const { last, nameOf } = await play(spinning, {}, limited(10));
+  const { node, message } = last.outcome!.failure!;
+  expect([nameOf(node), message]).toEqual(['loop', expect.stringContaining('100,000,000 flow steps')]);
+});

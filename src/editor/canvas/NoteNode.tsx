@@ -7,6 +7,7 @@ import { edit, useCurrent } from '../workspace/current.ts';
 import { newId } from '../workspace/ids.ts';
 import { useWritingNote } from './actions.ts';
 import { focusCanvas } from './camera.ts';
+import { GRID, snap } from './geometry.ts';
 import { markOf, useMarks } from './marks.ts';
 import type { NoteFlowNode } from './mounted-nodes.ts';
 import { select, useSelection } from './selection.ts';
@@ -38,7 +39,7 @@ export function NoteNode({ data: { view } }: NodeProps<NoteFlowNode>): ReactNode
   );
 }
 
-function NoteField({ note: { id, kind, text } }: { note: Note }): ReactNode {
+function NoteField({ note: { id, kind, text, size } }: { note: Note }): ReactNode {
   const [gesture] = useState(newId);
   const [typed, setTyped] = useState(text);
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -53,9 +54,11 @@ function NoteField({ note: { id, kind, text } }: { note: Note }): ReactNode {
       autoFocus
       value={typed}
       onFocus={({ target }) => target.select()}
-      onChange={({ target: { value } }) => {
+      onChange={({ target: { value, scrollHeight, clientHeight } }) => {
         setTyped(value);
-        edit((blueprint) => updateNote(blueprint, id, { text: value }), { gesture });
+        const height =
+          kind === 'comment' && scrollHeight > clientHeight ? snap(scrollHeight + GRID / 2) : size[1];
+        edit((blueprint) => updateNote(blueprint, id, { text: value, size: [size[0], height] }), { gesture });
       }}
       onBlur={() => useWritingNote.setState({}, true)}
       onKeyDown={onKeyDown}

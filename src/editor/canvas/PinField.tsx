@@ -35,7 +35,7 @@ export function PinField({ block, pin, isTabStop }: PinFieldProps): ReactNode {
   const isReadOnly = useCurrent(({ preview }) => preview !== undefined);
   // While it is being typed, the text stands as typed, and all of the typing is one gesture.
   const [typed, setTyped] = useState<{ text: string; gave: Json | undefined }>();
-  const gesture = useRef('');
+  const typing = useRef<{ gesture: string; before: Json | undefined }>(undefined);
   const value = own(block.values, pin.id);
   const common = { 'aria-label': pin.label, tabIndex: isTabStop ? 0 : -1, disabled: isReadOnly };
   const set = (next: Json | undefined, id?: string): void =>
@@ -86,11 +86,13 @@ export function PinField({ block, pin, isTabStop }: PinFieldProps): ReactNode {
       placeholder={fieldText(pin, pin.default)}
       title={fault}
       aria-invalid={fault !== undefined}
-      onFocus={() => (gesture.current = newId())}
+      onFocus={() => (typing.current = { gesture: newId(), before: value })}
       onChange={({ target: { value: text } }) => {
         const next = readField(pin, text);
-        setTyped({ text, gave: 'value' in next ? next.value : value });
-        if ('value' in next) set(next.value, gesture.current);
+        // Refused text gives the old value back, or "1,250" would leave the 1 that it began with.
+        const gave = 'value' in next ? next.value : typing.current?.before;
+        setTyped({ text, gave });
+        set(gave, typing.current?.gesture);
       }}
       onPaste={(event) => {
         // A one-line field would silently turn line breaks into spaces.

@@ -2,13 +2,14 @@ import { toast } from 'sonner';
 import type { Blueprint } from '../../blueprint/document.ts';
 import { checkFileSize, readBlueprint, writeBlueprint } from '../../blueprint/file.ts';
 import { InputError } from '../../blueprint/parse-json.ts';
+import { freePlace } from '../editing/add-block.ts';
 import { placeUnplaced, sceneOfNewcomer } from '../editing/arrange.ts';
 import { extractFragment, insertFragment } from '../editing/fragment.ts';
 import { removeParts, withCarried, type Movable } from '../editing/parts.ts';
 import { counted } from '../ui/words.ts';
 import { edit, useCurrent } from '../workspace/current.ts';
 import { notifyRefusal } from './actions.ts';
-import { insertionPoint } from './camera.ts';
+import { bringIntoView, insertionPoint } from './camera.ts';
 import { useScene } from './current-scene.ts';
 import { centreOf, GRID, snap, type XY } from './geometry.ts';
 import { sceneBounds } from './scene.ts';
@@ -63,7 +64,11 @@ export function paste(text: string): void {
 }
 
 export function duplicate(): void {
-  insert(selectedFragment(), { x: 2 * GRID, y: 2 * GRID }, 'Duplicate');
+  const fragment = selectedFragment();
+  const bounds = sceneBounds(sceneOfNewcomer(fragment, useCurrent.getState().blueprints))!;
+  const place = freePlace(useScene.getState(), { ...bounds, y: snap(bounds.y + bounds.height + 2 * GRID) });
+  insert(fragment, { x: 0, y: place.y - bounds.y }, 'Duplicate');
+  bringIntoView(place);
 }
 
 function insert(fragment: Blueprint, wanted: XY, label: string): void {

@@ -4,6 +4,8 @@ import type { GestureState } from './gesture.ts';
 import type { BlockView, Scene } from './scene.ts';
 
 const SMALLEST_MOUNTED_ZOOM = 0.35;
+/** Below this, pins are too small to aim at, and a press on one is meant for its block. */
+export const PIN_ZOOM = 0.3;
 
 export function shifted<T extends Rect & { id: string }>(
   view: T,

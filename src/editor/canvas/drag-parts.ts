@@ -1,9 +1,11 @@
+import { makeRoom } from '../editing/arrange.ts';
 import { moveParts, updateNote, withCarried } from '../editing/parts.ts';
 import { insertionInto, insertOnWire } from '../editing/wiring.ts';
 import { edit } from '../workspace/current.ts';
 import { usePreferences } from '../workspace/preferences.ts';
 import { toWorld } from './camera.ts';
 import { useScene } from './current-scene.ts';
+import { shifted } from './detail.ts';
 import { followDrag, useGesture } from './gesture.ts';
 import { between, centreOf, snap, type XY } from './geometry.ts';
 import { partsInBox, wireNear } from './hit.ts';
@@ -34,9 +36,10 @@ export function dragSelection(press: PointerEvent, grabbed: XY, onClick: () => v
     onDrop() {
       const { move, hotWire } = useGesture.getState();
       const wire = useScene.getState().wires.get(hotWire ?? '');
-      edit((blueprint) => {
-        const moved = moveParts(blueprint, moving, move!.by);
-        return wire && lone ? insertOnWire(moved, lone, wire) : moved;
+      if (!wire || !lone) return edit((blueprint) => moveParts(blueprint, moving, move!.by));
+      const dropped = shifted(lone, 'blocks', move);
+      edit(() => insertOnWire(makeRoom(useScene.getState(), dropped, wire), lone, wire), {
+        label: `Put ${lone.face.title} into a wire`,
       });
     },
   });

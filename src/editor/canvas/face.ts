@@ -73,7 +73,7 @@ export function headerColour(group: Group | undefined): string {
 }
 
 export function fieldWidth(type: PinType): number {
-  return type === 'condition' ? 28 : type === 'number' ? 60 : 104;
+  return type === 'condition' ? 28 : type === 'number' ? 76 : 104;
 }
 
 type Unplaced = Omit<FacePin, 'y' | 'side'>;

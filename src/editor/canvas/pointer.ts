@@ -5,6 +5,7 @@ import { openPart } from './actions.ts';
 import { focusCanvas, stage, toWorld, useCamera } from './camera.ts';
 import { openContextMenu } from './context-menu.ts';
 import { useScene } from './current-scene.ts';
+import { PIN_ZOOM } from './detail.ts';
 import { dragBox, dragNoteCorner, dragSelection } from './drag-parts.ts';
 import { dragFromPort, dragUsualBlock, dragWireEnd } from './drag-wire.ts';
 import { followDrag, useGesture } from './gesture.ts';
@@ -13,8 +14,6 @@ import { hitAt, type Hit } from './hit.ts';
 import { select, toggleSelected, useSelection } from './selection.ts';
 
 const [LEFT_BUTTON, RIGHT_BUTTON] = [0, 2];
-/** Below this, pins are too small to aim at, and a press on one is meant for its block. */
-const PIN_ZOOM = 0.3;
 
 /** Controls on the canvas keep their own pointer behaviour. */
 export function isOnControl({ target }: Event): boolean {

@@ -1,6 +1,7 @@
 import type { Blueprint } from '../../blueprint/document.ts';
 import { boundsOf, encloses, GRID, grow, snap, type Rect, type XY } from '../canvas/geometry.ts';
-import { buildScene, type BlockView, type Scene } from '../canvas/scene.ts';
+import { buildScene, type BlockView, type Scene, type WireView } from '../canvas/scene.ts';
+import { groupBy } from '../ui/group-by.ts';
 import { resolverFor } from '../workspace/program.ts';
 import type { Blueprints } from '../workspace/workspace.ts';
 import { layOut } from './layout.ts';
@@ -37,6 +38,21 @@ export function distribute(scene: Scene, ids: Iterable<string>, axis: Axis): Blu
     next += view[SIZE[axis]] + gap;
   }
   return placeBlocks(scene.blueprint, places);
+}
+
+/** Places a block that was dropped on a wire clear of the wire's start, and pushes what follows out of its way. */
+export function makeRoom(scene: Scene, dropped: BlockView, { from, to }: WireView): Blueprint {
+  const GAP = 3 * GRID;
+  if (to.x < from.x + from.width) return placeBlocks(scene.blueprint, new Map([[dropped.id, dropped]]));
+  const x = Math.max(dropped.x, from.x + from.width + GAP);
+  const push = Math.max(0, snap(x + dropped.width + GAP - to.x));
+  const wiresFrom = groupBy(scene.wires.values(), (wire) => wire.from);
+  const following = new Set([to]);
+  for (const view of following) for (const wire of wiresFrom.get(view) ?? []) following.add(wire.to);
+  const places = new Map(
+    [...following].map((view): [string, XY] => [view.id, { x: view.x + push, y: view.y }]),
+  );
+  return placeBlocks(scene.blueprint, places.set(dropped.id, { x, y: dropped.y }));
 }
 
 /** A frame around some parts, with room for its title. */

@@ -8,6 +8,7 @@ import { check } from '../../engine/prepare.ts';
 import { fn, toBlueprint, type Sketch } from '../../testing/sketch.ts';
 import { faceOf } from '../canvas/face.ts';
 import { grow, overlaps } from '../canvas/geometry.ts';
+import { restoreBlock, restoreBlueprint } from '../history/restore.ts';
 import { programOf } from '../workspace/program.ts';
 import { templateFor, usualBlockFor } from './add-block.ts';
 import { placeUnplaced, sceneOfNewcomer } from './arrange.ts';
@@ -182,4 +183,20 @@ describe('layout', () => {
     });
     expect(new Set([...blocks.values()].map(({ x }) => x)).size).toBe(50_001);
   });
+});
+
+it('carries callers along when a restore brings back the old names of a function and its pins', () => {
+  const renamed = changeSetting(
+    changeSetting(workspace, 'tax', 'rate', 'name', 'vat'),
+    'tax',
+    'rate',
+    'inputs',
+    { net: 'number', label: 'value' },
+    { from: 'amount', to: 'net' },
+  );
+  const old = workspace.get('tax')!;
+  for (const restored of [restoreBlueprint(renamed, 'tax', old), restoreBlock(renamed, 'tax', old, 'rate')]) {
+    for (const id of ['tax', 'shop'])
+      expect(writeBlueprint(restored.get(id)!)).toBe(writeBlueprint(workspace.get(id)!));
+  }
 });

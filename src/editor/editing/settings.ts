@@ -6,7 +6,7 @@ import { canJoin, PIN_TYPES } from '../../blueprint/pin-types.ts';
 import { revise } from '../../blueprint/revise.ts';
 import type { Resolver } from '../../engine/resolve.ts';
 import { faceOf, pinOf, type Face, type Side } from '../canvas/face.ts';
-import { resolverFor } from '../workspace/program.ts';
+import { functionsOf, resolverFor } from '../workspace/program.ts';
 import type { Blueprints } from '../workspace/workspace.ts';
 import { updateBlock } from './parts.ts';
 import { keepReferences } from './references.ts';
@@ -33,13 +33,36 @@ export function changeSetting(
     settings: withField(blueprint.blocks.get(block)?.settings, key, value),
   });
   const isEdited = (owner: string, candidate: Block): boolean => owner === id && candidate.id === block;
-  const after = keepReferences(before, new Map(before).set(id, changed), isEdited);
+  return followThrough(before, new Map(before).set(id, changed), isEdited, rename ? [rename] : []);
+}
+
+/** Brings all blocks in line with the functions as they are `after`. The references of `isFinal` blocks are left alone. */
+export function followThrough(
+  before: Blueprints,
+  after: Blueprints,
+  isFinal: (blueprintId: string, block: Block) => boolean,
+  renames: readonly PinRename[],
+): Blueprints {
+  const respelled = keepReferences(before, after, isFinal);
   return new Map(
-    [...after].map(([owner, result]) => {
+    [...respelled].map(([owner, result]) => {
       const was = { blueprint: before.get(owner)!, resolve: resolverFor(before, owner) };
-      return [owner, refit(was, result, resolverFor(after, owner), rename)];
+      return [owner, refit(was, result, resolverFor(respelled, owner), renames)];
     }),
   );
+}
+
+/** Between two versions of a blueprint: the pins of its functions that kept their place and type, and got a new name. */
+export function renamedPins(before: Blueprint, after: Blueprint): PinRename[] {
+  return functionsOf(after).flatMap((now) => {
+    const was = functionsOf(before).find(({ block }) => block === now.block);
+    return (['inputs', 'outputs'] as const).flatMap((side) =>
+      (was?.[side] ?? []).flatMap(({ id, type }, place) => {
+        const pin = now[side][place];
+        return pin && pin.id !== id && pin.type === type ? [{ from: id, to: pin.id }] : [];
+      }),
+    );
+  });
 }
 
 function pinList(face: Face): string {
@@ -50,13 +73,13 @@ function refit(
   was: { blueprint: Blueprint; resolve: Resolver },
   blueprint: Blueprint,
   resolve: Resolver,
-  rename?: PinRename,
+  renames: readonly PinRename[],
 ): Blueprint {
   const faceNow = (id: string): Face => faceOf(blueprint.blocks.get(id)!, resolve(blueprint.blocks.get(id)!));
   const oldFaces = new Map<string, Face>();
   for (const block of blueprint.blocks.values()) {
-    const old = was.blueprint.blocks.get(block.id)!;
-    if (!block.settings || (old === block && was.resolve === resolve)) continue;
+    const old = was.blueprint.blocks.get(block.id);
+    if (!old || !block.settings || (old === block && was.resolve === resolve)) continue;
     const [oldFace, face] = [faceOf(old, was.resolve(old)), faceNow(block.id)];
     // A block with faulty settings has stand-in pins. Its wires wait for the fault to be mended.
     if (face.resolved?.faults.length === 0 && pinList(oldFace) !== pinList(face))
@@ -66,12 +89,16 @@ function refit(
 
   const renamed = (side: Side, { block, pin }: PinRef): PinRef => {
     const oldFace = oldFaces.get(block);
-    const isRenamed =
+    const rename =
       oldFace &&
-      pin === rename?.from &&
-      !pinOf(faceNow(block), side, pin) &&
-      !pinOf(oldFace, side, rename.to);
-    return { block, pin: isRenamed ? rename.to : pin };
+      renames.find(
+        ({ from, to }) =>
+          pin === from &&
+          !pinOf(faceNow(block), side, pin) &&
+          pinOf(faceNow(block), side, to) &&
+          !pinOf(oldFace, side, to),
+      );
+    return { block, pin: rename?.to ?? pin };
   };
   return revise(blueprint, (writer) => {
     for (const id of oldFaces.keys()) {

@@ -1,13 +1,20 @@
 import { pinPath, type Blueprint, type Wire } from '../../blueprint/document.ts';
 import { revise } from '../../blueprint/revise.ts';
 import { FLOW } from '../../engine/shape.ts';
-import { keepReferences } from '../editing/references.ts';
+import { followThrough, renamedPins } from '../editing/settings.ts';
 import type { Blueprints } from '../workspace/workspace.ts';
 
-// As with any rename, callers follow a function whose old name comes back.
+// As with any rename, callers follow a function or pin whose old name comes back.
 
 export function restoreBlueprint(blueprints: Blueprints, id: string, old: Blueprint): Blueprints {
-  return keepReferences(blueprints, new Map(blueprints).set(id, old), (owner) => owner === id);
+  const renames = renamedPins(blueprints.get(id)!, old);
+  const followed = followThrough(
+    blueprints,
+    new Map(blueprints).set(id, old),
+    (owner) => owner === id,
+    renames,
+  );
+  return new Map(followed).set(id, old);
 }
 
 /** Puts one block back as it was, with the wires that it had then wherever their other end still exists. */
@@ -25,9 +32,10 @@ export function restoreBlock(blueprints: Blueprints, id: string, old: Blueprint,
     writer.put('blocks', old.blocks.get(block)!);
     for (const wire of wires) writer.put('wires', wire);
   });
-  return keepReferences(
+  return followThrough(
     blueprints,
     new Map(blueprints).set(id, restored),
     (owner, each) => owner === id && each.id === block,
+    renamedPins(current, restored),
   );
 }

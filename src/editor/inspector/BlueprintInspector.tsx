@@ -29,7 +29,11 @@ export function BlueprintInspector(): ReactNode {
             value={namespace}
             placeholder="None"
             faultOf={namespaceFault}
-            onCommit={(text) => editWorkspace((blueprints, id) => changeNamespace(blueprints, id, text))}
+            onCommit={(text) =>
+              editWorkspace((blueprints, id) => changeNamespace(blueprints, id, text), {
+                label: 'Renamed a namespace',
+              })
+            }
           />
         </label>
       </Section>

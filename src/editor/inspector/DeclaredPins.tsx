@@ -21,9 +21,18 @@ export function DeclaredPins({
 }: ControlProps<JsonObject>): ReactNode {
   const [added, setAdded] = useState<string>();
   const noun = label.toLowerCase().replace(/s$/, '');
-  const entries = Object.entries(pins);
+  // An object lists keys that are numbers first, which would move a row away from under the cursor.
+  const [order, setOrder] = useState(() => Object.keys(pins));
+  const placeOf = (id: string): number =>
+    kind === 'cases' && order.includes(id) ? order.indexOf(id) : order.length;
+  const entries = Object.entries(pins).sort(([a], [b]) => placeOf(a) - placeOf(b));
+  // A case's value follows its name until it is given one of its own.
   const renamed = (from: string, to: string): JsonObject =>
-    Object.fromEntries(entries.map(([id, value]) => [id === from ? to : id, value]));
+    Object.fromEntries(
+      entries.map(([id, value]) =>
+        id === from ? [to, kind === 'cases' && value === readAny(from) ? readAny(to) : value] : [id, value],
+      ),
+    );
   const faultOf = (from: string, to: string): string | undefined => {
     if (Object.hasOwn(pins, to)) return `There is already one named "${to}".`;
     const issue = schema.safeParse(renamed(from, to)).error?.issues[0];
@@ -32,11 +41,18 @@ export function DeclaredPins({
   const add = (): void => {
     const id = freeName(noun === 'output' ? 'result' : noun, (name) => Object.hasOwn(pins, name));
     setAdded(id);
-    onChange({ ...pins, [id]: kind === 'pins' ? 'value' : '' });
+    setOrder([...entries.map(([each]) => each), id]);
+    onChange({ ...pins, [id]: kind === 'pins' ? 'value' : id });
   };
   return (
     <Section title={label} action={<IconButton icon={Plus} label={`Add ${noun}`} onClick={add} />}>
       {entries.length === 0 && <p className="muted">None yet.</p>}
+      {kind === 'cases' && entries.length > 0 && (
+        <div className="row tight case-headings muted" aria-hidden>
+          <span className="grow">Pin</span>
+          <span className="grow">Matches</span>
+        </div>
+      )}
       {entries.map(([id, value], index) => {
         const set = (next: Json | undefined): void => onChange(withField(pins, id, next));
         return (
@@ -49,7 +65,10 @@ export function DeclaredPins({
               autoFocus={id === added}
               onFocus={({ target }) => id === added && target.select()}
               faultOf={(to) => faultOf(id, to)}
-              onCommit={(to) => onChange(renamed(id, to), { from: id, to })}
+              onCommit={(to) => {
+                setOrder(entries.map(([each]) => (each === id ? to : each)));
+                onChange(renamed(id, to), { from: id, to });
+              }}
             />
             {kind === 'pins' ? (
               <select

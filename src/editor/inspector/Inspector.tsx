@@ -85,10 +85,14 @@ function WireInspector({ view: { wire, from, to, turn } }: { view: WireView }): 
 }
 
 function SelectionInspector({ selection: { blocks, wires, notes } }: { selection: Selection }): ReactNode {
+  const groups = useScene(
+    (scene) => [...notes].filter((id) => scene.notes.get(id)?.note.kind === 'group').length,
+  );
   const counts = [
     [blocks.size, 'block'],
     [wires.size, 'wire'],
-    [notes.size, 'note'],
+    [groups, 'group'],
+    [notes.size - groups, 'comment'],
   ] as const;
   const { tidy, addGroup, collapse, duplicate, remove, rename } = canvasCommands;
   const commands = [rename, ...(blocks.size > 1 ? [tidy, addGroup, collapse] : []), duplicate, remove];

@@ -1,6 +1,8 @@
 import { Minus, Plus, X } from 'lucide-react';
 import { useId, type ComponentProps, type ReactNode } from 'react';
+import { toast } from 'sonner';
 import type { Json, JsonObject } from '../../blueprint/json.ts';
+import { counted } from '../../blueprint/words.ts';
 import { MAX_DECLARED_PINS, type Setting } from '../../engine/settings.ts';
 import { useScene } from '../canvas/current-scene.ts';
 import type { BlockView } from '../canvas/scene.ts';
@@ -20,6 +22,10 @@ export interface ControlProps<T> {
   onChange: (value: Json, rename?: PinRename) => void;
 }
 
+function wireCount(): number {
+  return [...useCurrent.getState().blueprints.values()].reduce((sum, { wires }) => sum + wires.size, 0);
+}
+
 export function SettingControl({
   view,
   name,
@@ -30,8 +36,18 @@ export function SettingControl({
   setting: Setting;
 }): ReactNode {
   const value = view.face.resolved!.settings[name]!;
-  const onChange = (next: Json, rename?: PinRename): void =>
-    editWorkspace((blueprints, id) => changeSetting(blueprints, id, view.id, name, next, rename));
+  const onChange = (next: Json, rename?: PinRename): void => {
+    const renamed = rename ?? (setting.kind === 'name' && value ? { from: value, to: next } : undefined);
+    const before = wireCount();
+    editWorkspace((blueprints, id) => changeSetting(blueprints, id, view.id, name, next, rename), {
+      label: renamed && `Renamed ${String(renamed.from)} to ${String(renamed.to)}`,
+    });
+    const lost = before - wireCount();
+    if (lost > 0)
+      toast(`Removed ${counted(lost, 'wire')} that no longer fit. Undo brings back what was there.`, {
+        id: 'refit',
+      });
+  };
   const { kind, label, choices } = setting;
   if (kind === 'pins' || kind === 'cases')
     return <DeclaredPins setting={setting} value={value as JsonObject} onChange={onChange} />;

@@ -31,7 +31,9 @@ export function blockOffers({ at, draft }: PaletteRequest): Offer[] {
     return { key: type, title, section: group, keywords: `${keywords} ${type}`, help, face, take, ...about };
   };
   const offers = [
-    ...[...library.values()].map((definition) => offer(templateFor(definition, scene, draft))),
+    ...[...library.values()]
+      .map((definition) => offer(templateFor(definition, scene, draft)))
+      .sort((a, b) => GROUP_ORDER.indexOf(a.section) - GROUP_ORDER.indexOf(b.section)),
     ...[...functionsFor(blueprints, id).values()].map(({ name, blueprintId }) => {
       const written = shortName(name, blueprint.namespace);
       const help = `Calls ${written}, in ${blueprints.get(blueprintId)!.name}.`;
@@ -40,11 +42,12 @@ export function blockOffers({ at, draft }: PaletteRequest): Offer[] {
         { key: `call ${name}`, title: `Call ${written}`, keywords: '', help },
       );
     }),
-  ].sort((a, b) => GROUP_ORDER.indexOf(a.section) - GROUP_ORDER.indexOf(b.section));
+  ];
   if (!draft) return offers;
   const rankOf = ({ face }: Offer): number => {
     const pin = bestPin(face, draft.port.pin);
-    return pin ? fitRank(pin.type, draft.port.pin.type) : -1;
+    const isUnlikely = draft.port.pin.side === 'out' && face.resolved!.shape.kind === 'trigger';
+    return pin ? fitRank(pin.type, draft.port.pin.type) + (isUnlikely ? 0.5 : 0) : -1;
   };
   return offers.filter((each) => rankOf(each) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
 }

@@ -4,6 +4,8 @@ const MOST_SHOWN = 100;
 const WEAKEST_MATCH = 0.3;
 /** All good matches in the other words score this, so that they keep the list's own order. */
 const KEYWORD_MATCH = 0.65;
+/** Beats every title but one that is typed in full. */
+const EXACT_KEYWORD = 0.99;
 
 export interface Findable {
   readonly key: string;
@@ -16,14 +18,26 @@ export interface Findable {
 export function search<T extends Findable>(query: string, items: readonly T[]): T[] {
   if (query.trim() === '') return items.slice(0, MOST_SHOWN);
   const places = new Map(items.map((item, place) => [item, place]));
-  return [
+  const word = query.trim().toLowerCase();
+  const isKeyword = ({ keywords = '' }: T): boolean => keywords.split(' ').includes(word);
+  const matches = [
     ...fuzzysort.go(query, items, {
       keys: ['title', ({ keywords = '', section }) => `${keywords} ${section}`],
       threshold: WEAKEST_MATCH,
       limit: MOST_SHOWN,
-      scoreFn: (found) => Math.max(found[0]?.score ?? 0, Math.min(found.score, KEYWORD_MATCH)),
+      scoreFn: (found) =>
+        Math.max(
+          found[0]?.score ?? 0,
+          isKeyword(found.obj) ? EXACT_KEYWORD : Math.min(found.score, KEYWORD_MATCH),
+        ),
     }),
   ]
     .sort((a, b) => b.score - a.score || places.get(a.obj)! - places.get(b.obj)!)
     .map(({ obj }) => obj);
+  if (matches.length > 0) return matches;
+  // The commonest slip is letters in the wrong order.
+  const letters = (text: string): string => [...text.toLowerCase()].sort().join('');
+  return items
+    .filter(({ title }) => title.split(' ').some((each) => letters(each) === letters(word)))
+    .slice(0, MOST_SHOWN);
 }

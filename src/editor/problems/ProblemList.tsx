@@ -71,7 +71,7 @@ function ProblemRow({
       <button type="button" className="problem" onClick={() => revealBlock(block, blueprintId)}>
         <SeverityIcon severity={severity} />
         <span>
-          <b>{place}</b> {message}
+          <b>{place}:</b> {message}
         </span>
       </button>
     </li>

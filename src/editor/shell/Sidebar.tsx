@@ -83,6 +83,10 @@ function BlueprintList(): ReactNode {
   );
 }
 
+function scrollIntoView(link: HTMLElement | null): void {
+  link?.scrollIntoView({ block: 'nearest' });
+}
+
 function BlueprintRow({ id, name }: { id: string; name: string }): ReactNode {
   const isOpen = useCurrent((current) => current.id === id);
   const [isRenaming, setRenaming] = useState(false);
@@ -116,6 +120,7 @@ function BlueprintRow({ id, name }: { id: string; name: string }): ReactNode {
         href={addressOf(id)}
         title={name}
         aria-current={isOpen && 'page'}
+        ref={isOpen ? scrollIntoView : undefined}
         onDoubleClick={() => setRenaming(true)}
       >
         <FileCode2 />

@@ -29,6 +29,8 @@ export async function start(): Promise<void> {
   // A tab that the browser froze has missed what the others announced.
   document.addEventListener('visibilitychange', () => document.hidden || void workspace.refresh());
   addEventListener('beforeunload', (event) => {
+    // A name that is being typed counts once its field loses the focus.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     if (workspace.store.getState().status !== 'saved') event.preventDefault();
   });
   // Firefox shows a prompt for this, which makes sense only once the user has begun to work.

@@ -30,6 +30,8 @@ export function Dialog({
           className="popover dialog"
           style={{ width }}
           onCloseAutoFocus={giveFocusBack}
+          // One that has buttons may hold typed text, which a stray click must not throw away.
+          onPointerDownOutside={(event) => footer && event.preventDefault()}
           {...(description ? {} : { 'aria-describedby': undefined })}
           {...rest}
         >

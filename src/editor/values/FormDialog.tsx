@@ -16,7 +16,7 @@ interface FormDialogProps {
   children: ReactNode;
 }
 
-const FIELDS = 'input:not([type=checkbox], [type=file]), textarea, select, [role=switch]';
+const FIELDS = 'input:not([type=checkbox], [type=file]), textarea, select, [role=switch], .json-editor';
 const ENTER_SUBMITS = 'input:not([type=file]), select, [role=switch], .text-editor:not(.roomy)';
 
 export function FormDialog(props: FormDialogProps): ReactNode {

@@ -84,7 +84,8 @@ function MonacoField({ type, text, label, roomy, onChange }: MonacoFieldProps): 
         onEdit: (edited) => onEdit(edited),
         onHeight: setContentHeight,
       });
-      if (roomy) field.focus();
+      // Its frame holds the focus for it while it loads.
+      if (roomy || document.activeElement === host.current!.parentElement) field.focus();
     });
     return () => {
       isWanted = false;
@@ -96,7 +97,7 @@ function MonacoField({ type, text, label, roomy, onChange }: MonacoFieldProps): 
   const height = roomy ? HEIGHTS.roomy : Math.min(HEIGHTS.most, Math.max(HEIGHTS.least, wanted));
   return (
     <div className="field grow">
-      <div className="json-editor" data-invalid={fault !== undefined}>
+      <div className="json-editor" tabIndex={-1} data-invalid={fault !== undefined}>
         <div ref={host} style={{ height }} />
         {contentHeight === undefined && <pre aria-busy>{text.slice(0, 2000)}</pre>}
       </div>

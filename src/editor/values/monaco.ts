@@ -107,6 +107,7 @@ export function createJsonField(
     automaticLayout: true,
     // In a form, Tab goes to the next field.
     tabFocusMode: true,
+    autoSurround: 'never',
     fontFamily: "'JetBrains Mono Variable', monospace",
     fontSize: 12,
     lineHeight: 18,
