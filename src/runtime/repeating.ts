@@ -1,4 +1,5 @@
 import { formatInstant } from '../blueprint/dates.ts';
+import { counted } from '../blueprint/words.ts';
 import { messageOf } from '../engine/evaluate.ts';
 import type { Host } from '../engine/host.ts';
 import type { Entry, Plan } from '../engine/prepare.ts';
@@ -52,7 +53,7 @@ export function nextFiring(read: ReadDate, due: number, now: number, lowestQueue
     if (next - from >= lowestQueueTime) return { due: next };
     if (next < from) return { reason: `Next Run is ${formatInstant(next)}, which is in the past.` };
     return {
-      reason: `Next Run is ${(next - from) / 1000} seconds on, and the lowest queue time is ${lowestQueueTime / 1000}.`,
+      reason: `Next Run is ${(next - from) / 1000} seconds on, and the lowest queue time is ${counted(lowestQueueTime / 1000, 'second')}.`,
     };
   });
 }

@@ -2,6 +2,7 @@ import { wireId } from '../blueprint/document.ts';
 import type { FlowLink, Input, Node } from '../engine/node.ts';
 import { LOOP_BODY, LOOP_DONE } from '../engine/shape.ts';
 import { NO_STEP, type Trace } from '../engine/trace.ts';
+import { followsGap } from './debug/moment.ts';
 import type { Path } from './messages.ts';
 
 /** Works out from a trace's steps, given in order, which blocks ran and which wires were used. */
@@ -59,7 +60,9 @@ export class PathFinder {
   private noteReads(node: Node, step: number): void {
     const { inputs } = this.trace.read(step);
     const wired = node.inputs.filter(({ source }) => source);
-    for (const input of wired) if (inputs.has(input.pin.id)) this.read.set(input, node);
+    // A repeating event's pins are read to schedule it, and so are no part of its step.
+    for (const input of wired)
+      if (node.kind === 'trigger' || inputs.has(input.pin.id)) this.read.set(input, node);
     if (wired.every((input) => this.read.has(input))) this.isFullyRead[node.index] = 1;
   }
 
@@ -89,8 +92,7 @@ const OTHER_PASS = 2;
  */
 export function pathAround(nodes: readonly Node[], trace: Trace, chosen: number): Path {
   const finder = new PathFinder(nodes, trace);
-  // A failing step is kept when those before it were not, and the last kept values are not the ones that it saw.
-  if (chosen >= trace.limits.steps) {
+  if (followsGap(trace, chosen)) {
     finder.add(chosen);
     return finder.toPath();
   }

@@ -60,10 +60,8 @@ export class Timeline {
   private readonly open = new Set<Job>();
   private nextSweep = 1;
 
-  constructor(private readonly mostKept = RUNS_KEPT) {}
-
   add(job: Job): void {
-    if (++this.count > this.mostKept) return;
+    if (++this.count > RUNS_KEPT) return;
     this.open.add(job);
     if (this.open.size >= this.nextSweep) this.sweep();
   }

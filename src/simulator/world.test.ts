@@ -63,6 +63,16 @@ describe('a session', () => {
     expect(session.world.runs('called', ALL).rows.map(({ ended }) => ended)).toEqual([0, 65_000]);
   });
 
+  test('lists the first 100,000 runs, and counts the rest', async () => {
+    const session = new Session(() => setImmediate());
+    const request = { blueprints: [toBlueprint(every(1))], inputs: {}, now: 0, seed: 1, activate: true };
+    await toEnd(session, session.start({ ...request, advance: 100_004 }));
+    expect(session.world.counts().runs).toBe(100_005);
+    expect(session.world.runs('all', { first: 99_999, end: Infinity }).rows).toMatchObject([
+      { id: 100_000, status: 'completed' },
+    ]);
+  });
+
   test('can be stopped on its way to a time, and advanced again', async () => {
     const session = new Session(() => setImmediate());
     const request = { blueprints: [toBlueprint(every(1))], inputs: {}, now: 0, seed: 1, activate: true };
@@ -78,7 +88,7 @@ describe('a session', () => {
 
 test.each([
   [every(60), undefined],
-  [every(0.5), 'It will fire only once. Next Run is 0.5 seconds on, and the lowest queue time is 1.'],
+  [every(0.5), 'It will fire only once. Next Run is 0.5 seconds on, and the lowest queue time is 1 second.'],
   [every(60, '1960-01-01'), 'It will not fire. Start At is 1960-01-01T00:00:00.000Z, which is in the past.'],
   [
     { ...every(60), wires: ['now.result > event.start_at'] },

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../blueprint/json.ts';
 import { previewValue } from '../blueprint/preview.ts';
+import { counted } from '../blueprint/words.ts';
 import { NO_STEP, type Trace } from '../engine/trace.ts';
 import type { Notice } from '../runtime/job.ts';
 import { editStorages, listDocuments, type StorageEdit } from './browse-storages.ts';
@@ -42,6 +43,13 @@ export class World {
       cache: this.liveCache().length,
       locks: locks.held().length,
     };
+  }
+
+  /** The work that the clock has not got to. A repeating event always has a next firing, so that is not news. */
+  stillWaiting(): string[] {
+    const { runtime, stores } = this.simulation;
+    const waiting = runtime.jobs.size + stores.queue.waiting().filter(({ kind }) => kind !== 'firing').length;
+    return waiting > 0 ? [`Waiting for the clock to advance: ${counted(waiting, 'background run')}.`] : [];
   }
 
   queue(stretch: Stretch): Rows<QueueRow> {

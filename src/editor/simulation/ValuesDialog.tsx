@@ -100,7 +100,7 @@ export function ValuesDialog(props: ValuesDialogProps): ReactNode {
           key={pin.id}
           pin={pin}
           initial={drafts[index] ?? null}
-          whenEmpty="The function gets nothing for this input."
+          whenEmpty="The flow gets nothing for this input."
           onChange={(draft) => setDrafts((all) => all.with(index, draft))}
         />
       ))}

@@ -17,11 +17,8 @@ export function runsDifferently(was: Blueprint, now: Blueprint | undefined): boo
   return !now || diff(was, now).some(affectsRuns);
 }
 
-export function isEditedSince(program: Program, blueprints: Blueprints): boolean {
-  return program.ids.some((id, index) => {
-    const now = blueprints.get(id);
-    return !now || diff(program.blueprints[index]!, now).some(affectsRuns);
-  });
+function isEditedSince(program: Program, blueprints: Blueprints): boolean {
+  return program.ids.some((id, index) => runsDifferently(program.blueprints[index]!, blueprints.get(id)));
 }
 
 /** Whether a run is of blueprints, or pinned outputs, that would now run differently. */

@@ -11,7 +11,7 @@ import { followPause } from '../debugger/travel.ts';
 import { pinnedOutputs, sampleData } from '../workspace/attachments.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { programOf, type Program } from '../workspace/program.ts';
-import { chooseStep, fetchChosenPath, revealNode } from './choose.ts';
+import { chooseStep, revealNode } from './choose.ts';
 import { Connection } from './connection.ts';
 import { Recording, type Launch } from './recording.ts';
 import { IDLE, isRunning, publish, useSimulation } from './state.ts';
@@ -87,11 +87,14 @@ export function restingRecording(): Recording | undefined {
  * Does more work in the simulation on show, and streams it into the same recording. Resolves when that has ended.
  * When the session refuses the work, it throws and nothing has changed.
  */
-export async function continueRun(work: (session: Remote<Session>) => Promise<Batch>): Promise<void> {
+export async function continueRun(
+  work: (session: Remote<Session>) => Promise<Batch>,
+  { isQuiet = false } = {},
+): Promise<void> {
   const recording = restingRecording();
   if (!recording) return;
   const { status, outcome } = useSimulation.getState();
-  isWorkQuiet = false;
+  isWorkQuiet = isQuiet;
   publish({ status: 'running', outcome: undefined });
   const first = await recording.ask(work).catch((error: unknown) => {
     if (recording === latest) publish({ status, outcome });
@@ -104,7 +107,8 @@ export async function continueRun(work: (session: Remote<Session>) => Promise<Ba
 export async function advanceRun(until: number): Promise<void> {
   const recording = restingRecording();
   if (!recording) return;
-  await continueRun((session) => session.advance(until));
+  // A failure in the outcome is that of an earlier call, and has been shown.
+  await continueRun((session) => session.advance(until), { isQuiet: true });
   // Stop may have halted it on the way.
   recording.advance = (recording.now - recording.launch.now) / 1000;
 }
@@ -170,7 +174,6 @@ function show(recording: Recording, batch: Batch): void {
   const failure = isWorkQuiet ? undefined : outcome?.failure;
   if (failure?.step === NO_STEP) revealNode(failure.node);
   else if (failure) chooseStep(failure.step);
-  else if (outcome) void fetchChosenPath();
 }
 
 /** Gives up on the worker. What the page has already been sent stays on show. */

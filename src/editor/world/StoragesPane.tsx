@@ -152,7 +152,7 @@ export function StoragesPane(): ReactNode {
       <div className="row storages-foot">
         <Text className="grow muted">
           {recording
-            ? `This simulation started from ${originOf(recording) ?? SAMPLE_DATA}.`
+            ? `Started from ${originOf(recording) ?? SAMPLE_DATA}.`
             : 'Runs never change the sample data.'}
         </Text>
         <label className="row">

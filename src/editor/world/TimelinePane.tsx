@@ -58,7 +58,7 @@ function openTrace({ id, step, trigger }: RunRow): void {
 const COLUMNS: readonly Column<RunRow>[] = [
   {
     title: 'Run',
-    width: 'minmax(90px, 1.25fr)',
+    width: 'minmax(90px, 1.45fr)',
     cell: ({ id, kind, trigger, step }) => (
       <>
         <span className="run-number">{formatCount(id)}</span>
@@ -87,7 +87,7 @@ const COLUMNS: readonly Column<RunRow>[] = [
       ),
   },
   { title: 'Started', width: '98px', cell: ({ started }) => <Time time={started} withDay /> },
-  { title: 'Ended', width: '54px', cell: ({ ended }) => ended !== undefined && <Time time={ended} /> },
+  { title: 'Ended', width: '60px', cell: ({ ended }) => ended !== undefined && <Time time={ended} /> },
   {
     title: 'Waited for',
     width: 'minmax(40px, 1fr)',

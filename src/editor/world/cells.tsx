@@ -45,7 +45,7 @@ export function Text({ children, className = '' }: { children: string; className
   );
 }
 
-/** The run that the timeline marks. Each request is a new object, so asking again scrolls again. */
+/** The run that the timeline marks. While it `isWanted`, the timeline has yet to scroll to it. */
 export const useMarkedRun = create<{ run?: { id: number; recording: number; isWanted: boolean } }>(
   () => ({}),
 );

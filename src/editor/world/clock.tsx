@@ -2,7 +2,7 @@
 import { Clock, FastForward, SkipForward } from 'lucide-react';
 import { toast } from 'sonner';
 import { showDockTab, useDockTab } from '../simulation/dock-tabs.tsx';
-import { isEditedSince } from '../simulation/edited.ts';
+import { isOutOfDate } from '../simulation/edited.ts';
 import { playClock, repeat, repeatable } from '../simulation/play.tsx';
 import type { Recording } from '../simulation/recording.ts';
 import { advanceRun, restingRecording } from '../simulation/runner.ts';
@@ -33,9 +33,7 @@ function cameToRest(): Promise<void> {
 /** The simulation on show, if it is of the open blueprint as that is now. */
 function upToDate(): Recording | undefined {
   const recording = repeatable() && restingRecording();
-  return recording && !isEditedSince(recording.program, useCurrent.getState().blueprints)
-    ? recording
-    : undefined;
+  return recording && !isOutOfDate(recording, useCurrent.getState().blueprints) ? recording : undefined;
 }
 
 /** After an edit, the simulation is played again up to the new time, so that it never runs an old blueprint. */

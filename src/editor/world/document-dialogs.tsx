@@ -100,7 +100,7 @@ export function LoadDocumentsDialog({
   return (
     <FormDialog
       title={`Load ${counted(total, 'document')}`}
-      description={`They go into ${target}, and cause no storage events.`}
+      description={`Loading into ${target} causes no storage events.`}
       action="Load"
       isValid={storages.every(([into]) => into !== '')}
       onSubmit={load}

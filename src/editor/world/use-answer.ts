@@ -14,7 +14,7 @@ export function useAnswer<T>(ask: () => Promise<T | undefined>): T | undefined {
   const moment = useSimulation((state) =>
     isAtRest(state)
       ? state.revision
-      : `${state.status} ${state.chosen} ${Math.floor(state.milliseconds / REFRESH_MS)}`,
+      : `${state.recording?.id} ${state.pause?.id} ${Math.floor(state.milliseconds / REFRESH_MS)}`,
   );
   const [answer, setAnswer] = useState<T>();
   useEffect(() => {
