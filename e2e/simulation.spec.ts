@@ -128,7 +128,8 @@ test.describe('the trace', () => {
     await expect(app.steps).toHaveText([/= 0/, /= 10/, /= 20/, /= 30/]);
     await app.steps.nth(1).click();
     await expect(app.block('scaled')).toHaveAttribute('data-mark', 'current');
-    await expect(app.cards('small')).toHaveText('true');
+    await expect(app.cards('scaled')).toHaveText('10');
+    await expect(app.block('small')).not.toHaveAttribute('data-mark');
     await expect(app.block('high')).not.toHaveAttribute('data-mark');
     await expect(app.details.getByRole('button', { name: /^(A 1|B 10|Result 10)$/ })).toHaveCount(3);
     await expect(app.details).toContainText(' ms');

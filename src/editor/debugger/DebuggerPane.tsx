@@ -71,7 +71,7 @@ export function DebuggerPane(): ReactNode {
 }
 
 function PauseBanner({ pause, title }: { pause: Pause; title: string }): ReactNode {
-  const { reason, message, isBefore, step } = pause;
+  const { reason, message, isBefore, moment } = pause;
   const isFault = reason !== 'breakpoint' && reason !== 'step';
   return (
     <div className="debug-banner" role="status" data-tone={isFault ? 'fault' : 'pause'}>
@@ -82,9 +82,7 @@ function PauseBanner({ pause, title }: { pause: Pause; title: string }): ReactNo
           {isBefore ? 'Before' : 'At'} {title}
         </p>
         {message && <p>{message}</p>}
-        {step === NO_STEP && (
-          <p>The trace is full. These values are from the run itself, and the cards are older.</p>
-        )}
+        {moment && <p>The trace is full, so the cards on the canvas are older than these values.</p>}
       </div>
     </div>
   );

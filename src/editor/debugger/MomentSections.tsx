@@ -1,6 +1,6 @@
 import { Repeat, SquareFunction } from 'lucide-react';
 import { useCallback, useState, type ReactNode } from 'react';
-import { NO_STEP } from '../../engine/trace.ts';
+import { NO_STEP, TRACE_LIMITS } from '../../engine/trace.ts';
 import type { BlockPins, FrameView, NamedValue, Pause } from '../../simulator/debug/messages.ts';
 import { chooseStep, revealNode } from '../simulation/choose.ts';
 import { counted } from '../simulation/format.ts';
@@ -24,7 +24,7 @@ interface MomentProps {
 export function MomentSections({ recording, step, pause }: MomentProps): ReactNode {
   const moment = useAnswer(
     useCallback(
-      async () => (step === NO_STEP ? pause?.moment : recording.ask((session) => session.moment(step))),
+      async () => (step === pause?.step && pause.moment) || recording.ask((session) => session.moment(step)),
       [recording, step, pause],
     ),
   );
@@ -41,7 +41,13 @@ export function MomentSections({ recording, step, pause }: MomentProps): ReactNo
         <CallStack key={pause?.id} stack={stack} step={step} />
       </Fold>
       <Fold title="Variables">
-        {variables.length === 0 && <p className="muted debug-note">None is set in this call.</p>}
+        {variables.length === 0 && (
+          <p className="muted debug-note">
+            {step < TRACE_LIMITS.steps || pause
+              ? 'None is set in this call.'
+              : 'The trace had no room for the steps before this one.'}
+          </p>
+        )}
         {variables.map((variable) => (
           <ValueRow
             key={variable.name}

@@ -10,6 +10,7 @@ const RADIUS = 4.5;
 export function paintBreakpoints({ context, zoom }: Frame, views: readonly BlockView[]): void {
   const all = new Map(Object.entries(breakpoints.peek(useCurrent.getState().id)));
   if (all.size === 0) return;
+  const radius = RADIUS / zoom;
   context.lineWidth = 1.5 / zoom;
   for (const { id, x, y } of views) {
     const breakpoint = all.get(id);
@@ -18,7 +19,8 @@ export function paintBreakpoints({ context, zoom }: Frame, views: readonly Block
     context.fillStyle = ink(breakpoint.isOff ? 'var(--canvas)' : colour);
     context.strokeStyle = ink(breakpoint.isOff ? colour : 'var(--canvas)');
     context.beginPath();
-    context.arc(x, y, RADIUS / zoom, 0, 2 * Math.PI);
+    // Mostly outside the corner, to keep off the title.
+    context.arc(x - radius / 2, y - radius / 2, radius, 0, 2 * Math.PI);
     context.fill();
     context.stroke();
   }

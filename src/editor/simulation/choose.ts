@@ -32,7 +32,7 @@ export function revealNode(index: number): void {
 }
 
 /** One at a time, so that a held arrow key does not queue up work for steps that it has already left. */
-export async function fetchChosenPath(): Promise<void> {
+async function fetchChosenPath(): Promise<void> {
   const { recording, chosen } = useSimulation.getState();
   if (isFetchingPath || !recording || chosen === NO_STEP) return;
   isFetchingPath = true;

@@ -142,6 +142,14 @@ describe('a breakpoint', () => {
   });
 });
 
+test('a failure after the trace is full is not given older values', async () => {
+  const run = await new Debugging(4).start(dividing, {}, { onSystemError: true });
+  const { step } = run.batch.pause!;
+  expect(pinsOf(run.moment)).toContain('For each: [2, 1, 0] 0 2 empty');
+  expect(run.session.moment(step).blocks).toHaveLength(1);
+  expect(run.session.trailOf({ of: 'inputs', step, pin: 'message' }).list[0]!.next).toBeUndefined();
+});
+
 test('steps go over, into and out of calls', async () => {
   const run = await debug(doubling, { main: {} });
   expect(await run.go('over', 'over', 'over', 'over', 'over', 'over')).toBe('loop call add log collect call');

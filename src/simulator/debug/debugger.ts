@@ -7,6 +7,7 @@ import { NO_STEP, type Trace, type Watcher } from '../../engine/trace.ts';
 import { describeLive } from './describe-moment.ts';
 import { asCondition, parseExpression, type Expression } from './expression.ts';
 import { LiveScope, outputOf, partsOf, type Arrival, type Part } from './live-scope.ts';
+import { followsGap } from './moment.ts';
 import type { Pause, PauseRules, Resumption } from './messages.ts';
 
 type Cause = Pick<Pause, 'reason' | 'message'>;
@@ -219,7 +220,8 @@ export class Debugger implements Watcher {
       cause: (phase === 'failed' ? call.run.error!.cause : node).index,
       isBefore: phase === 'before',
       step,
-      moment: step === NO_STEP ? describeLive(this.scopeOf(arrival)) : undefined,
+      moment:
+        step === NO_STEP || followsGap(this.trace, step) ? describeLive(this.scopeOf(arrival)) : undefined,
     };
     this.onPause?.();
     return over;

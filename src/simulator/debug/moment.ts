@@ -24,6 +24,11 @@ export function callOf(nodes: readonly Node[], trace: Trace, step: number): numb
   return step;
 }
 
+/** A failing step is kept when those before it were not, so the last kept values are not the ones that it saw. */
+export function followsGap(trace: Trace, step: number): boolean {
+  return step >= trace.limits.steps;
+}
+
 export function writesVariable({ shape, inputs }: Node): boolean {
   return shape.variable !== undefined && inputs.length > 0;
 }
@@ -61,6 +66,7 @@ export class Moment implements Scope {
   ) {
     const latest = (this.latest = new Int32Array(nodes.length).fill(NO_STEP));
     const call = callOf(nodes, trace, step);
+    if (followsGap(trace, step)) return;
     const { nodes: nodeAt, parents } = trace;
     // Most steps have the same parent as their neighbour.
     let [parent, isInCall] = [call, true];

@@ -3,7 +3,7 @@ import { labelFor } from '../../engine/pins.ts';
 import { NO_STEP, type Trace } from '../../engine/trace.ts';
 import { previewOf } from '../value-pages.ts';
 import type { Origin, Origins } from './messages.ts';
-import { callOf, lastInCall, writesVariable, writtenAt, type StepValue } from './moment.ts';
+import { callOf, followsGap, lastInCall, writesVariable, writtenAt, type StepValue } from './moment.ts';
 
 const ORIGINS_SHOWN = 100;
 
@@ -49,6 +49,7 @@ export class OriginFinder {
       const isTyped = node.block.values !== undefined && Object.hasOwn(node.block.values, pin);
       return { ...origin, how: isTyped ? 'typed into' : 'left unset on' };
     }
+    if (followsGap(this.trace, step)) return { ...origin, how: 'from a step left out before' };
     const { source, output } = input;
     const { id } = source.shape.outputs[output]!;
     const maker = source.pass && id !== 'results' ? source.pass : source;
@@ -76,7 +77,7 @@ export class OriginFinder {
 
   private variableBefore(step: number): Origin[] {
     const name = this.nodeAt(step).shape.variable;
-    if (name === undefined) return [];
+    if (name === undefined || followsGap(this.trace, step)) return [];
     const written = this.lastBefore(step, (node) => writesVariable(node) && node.shape.variable === name);
     if (written === NO_STEP) return [{ name, value: previewOf(null), how: 'not set before', step }];
     return [this.link(name, writtenAt(this.nodeAt(written), written), 'set by')];
