@@ -46,7 +46,8 @@ export function blockOffers({ at, draft }: PaletteRequest): Offer[] {
   if (!draft) return offers;
   const rankOf = ({ face }: Offer): number => {
     const pin = bestPin(face, draft.port.pin);
-    const isUnlikely = draft.port.pin.side === 'out' && face.resolved!.shape.kind === 'trigger';
+    const isUnlikely =
+      draft.port.pin.side === 'out' && (face.resolved!.shape.kind === 'trigger' || pin?.declared?.optional);
     return pin ? fitRank(pin.type, draft.port.pin.type) + (isUnlikely ? 0.5 : 0) : -1;
   };
   return offers.filter((each) => rankOf(each) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
