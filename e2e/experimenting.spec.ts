@@ -1,8 +1,7 @@
-import type { Page } from '@playwright/test';
 import { sorting } from '../src/testing/runs.ts';
 import { call, fn, log, returns, variable, type Sketch } from '../src/testing/sketch.ts';
+import { Experimenting } from './experimenting.ts';
 import { expect, test } from './fixtures.ts';
-import { Simulating } from './simulating.ts';
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
@@ -26,46 +25,6 @@ const taxes: Sketch = {
     'read.value > log.message',
   ],
 };
-
-class Experimenting extends Simulating {
-  readonly logged = this.console.locator('.console-row:not([data-sign]) .mono');
-  readonly comparison = this.page.getByRole('region', { name: 'Compare' });
-
-  static override async with(page: Page, sketch: Sketch): Promise<Experimenting> {
-    await Simulating.with(page, sketch);
-    return new Experimenting(page);
-  }
-
-  async menu(block: string, item: string): Promise<void> {
-    await this.header(block).click({ button: 'right' });
-    await this.page.getByRole('menuitem', { name: item, exact: true }).click();
-  }
-
-  async type(block: string, label: string, text: string): Promise<void> {
-    await this.block(block).getByRole('textbox', { name: label, exact: true }).fill(text);
-    await this.page.keyboard.press('Enter');
-  }
-
-  async expectAccessibleInBothThemes(): Promise<void> {
-    for (const colorScheme of ['dark', 'light'] as const) {
-      await this.page.emulateMedia({ colorScheme });
-      await expect(this.page.locator('html')).toHaveAttribute('data-theme', colorScheme);
-      await this.expectAccessible();
-    }
-  }
-
-  /** The colours that are painted on the 2D canvas. */
-  paintedColours(): Promise<string[]> {
-    return this.canvas.locator('.painting').evaluate((canvas: HTMLCanvasElement) => {
-      const { data } = canvas.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height);
-      return [...new Set(new Uint32Array(data.buffer))].map((pixel) => pixel.toString(16));
-    });
-  }
-
-  async zoomOutUntilPainted(): Promise<void> {
-    while ((await this.canvas.locator('.block').count()) > 0) await this.button('Zoom out').click();
-  }
-}
 
 test('pins outputs from a run or by hand, marks them everywhere, and unpins them', async ({ page }) => {
   const editor = await Experimenting.with(page, taxes);
