@@ -217,6 +217,7 @@ test('shows what waits and what was postponed, the cache, the locks, and a faile
   await expect(world.rows('Runs').nth(2)).toHaveText(
     /3job#1Mar 1 09:00:0009:00:08Lock "till" 4 s · Wait 4 sCompleted/,
   );
+  await world.button('1 failed').click();
   await world.timeline.getByLabel('Runs to list').selectOption('Failed or stopped');
   await expect(world.rows('Runs')).toHaveText([/13job.*Postponed 8 s from 09:00:00.*Failed/]);
   await world.expectAccessibleInBothThemes();

@@ -31,4 +31,3 @@ export function pinned(resolved: Resolved, given: JsonObject): Resolved {
     },
   };
 }
-export type { PinnedOutputs } from '../blueprint/companions.ts';

@@ -1,3 +1,4 @@
+import type { PinnedOutputs } from '../blueprint/companions.ts';
 import type { Blueprint } from '../blueprint/document.ts';
 import { own } from '../blueprint/json.ts';
 import { checkData } from './check-data.ts';
@@ -7,7 +8,7 @@ import type { Library } from './definition.ts';
 import { buildGraph, type Graph } from './graph.ts';
 import { link } from './link.ts';
 import type { Node, Problem, Report } from './node.ts';
-import { pinned, type PinnedOutputs } from './pinned.ts';
+import { pinned } from './pinned.ts';
 import { createResolver, declaredFunctions, type DeclaredFunction } from './resolve.ts';
 import { describeCycle, sortNodes } from './sort.ts';
 

@@ -1,8 +1,8 @@
 // Browsing and editing storages as plain data. The sample data and a simulation's own both go through here.
+import type { Storages } from '../blueprint/companions.ts';
 import { isObject, own, type JsonObject } from '../blueprint/json.ts';
 import { previewValue } from '../blueprint/preview.ts';
 import { createMatcher } from './search.ts';
-import type { Storages } from './storages.ts';
 import { PREVIEW_LENGTH } from './value-pages.ts';
 import { rowsOf, type DocumentRow, type Rows, type Stretch } from './world-messages.ts';
 

@@ -1,8 +1,8 @@
 // Whether a repeating event would fire, worked out without running its flow.
 import { library } from '../blocks/index.ts';
+import type { PinnedOutputs } from '../blueprint/companions.ts';
 import type { Blueprint } from '../blueprint/document.ts';
 import { loadBlocks } from '../engine/definition.ts';
-import type { PinnedOutputs } from '../engine/pinned.ts';
 import { prepare } from '../engine/prepare.ts';
 import { NO_STEP } from '../engine/trace.ts';
 import { dateReader, firstFiring, nextFiring } from '../runtime/repeating.ts';

@@ -69,6 +69,8 @@ export interface Outcome {
   readonly status: 'completed' | 'cancelled' | 'failed' | 'stopped';
   readonly result?: Preview;
   readonly failure?: Failure;
+  /** How many background runs failed or were stopped. */
+  readonly troubledRuns?: number;
   /** On the virtual clock. */
   readonly time: number;
 }

@@ -1,15 +1,9 @@
+import type { Storages } from '../blueprint/companions.ts';
 import { describeValue, isArray, isObject, type Json, type JsonObject } from '../blueprint/json.ts';
 import { InputError, parseJson, placeOfPath } from '../blueprint/parse-json.ts';
-import type { Storages } from './storages.ts';
 
 /** Documents with no storage of their own, or by storage. */
 export type FoundDocuments = { readonly documents: readonly JsonObject[] } | { readonly storages: Storages };
-
-/** Windows tools save JSON as UTF-16, with a mark that says so. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = (bytes[0]! << 8) | bytes[1]!;
-  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes);
-}
 
 /** Reads an array of documents, an object of such arrays, one document, or one to a line. Throws an `InputError`. */
 export function readDocuments(text: string): FoundDocuments {

@@ -1,10 +1,10 @@
+import type { Storages } from '../blueprint/companions.ts';
 import type { JsonObject } from '../blueprint/json.ts';
 import { InputError } from '../blueprint/parse-json.ts';
 import { readInputs } from '../engine/inputs.ts';
 import type { Entry, Pins, Plan } from '../engine/prepare.ts';
 import type { Run } from '../engine/run.ts';
 import type { Simulation } from './simulation.ts';
-import type { Storages } from './storages.ts';
 
 /** Everything besides the blueprints that decides what a simulation does. */
 export interface Scenario {

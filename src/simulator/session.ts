@@ -202,7 +202,10 @@ export class Session {
         ...(simulation && workingSince === undefined ? this.world.stillWaiting() : []),
       ],
       now: simulation?.now() ?? 0,
-      outcome: simulation && workingSince === undefined ? this.outcomeOf(introduce) : undefined,
+      outcome:
+        simulation && workingSince === undefined
+          ? { ...this.outcomeOf(introduce), troubledRuns: this.world.troubledRuns }
+          : undefined,
     };
     return transfer(batch, [steps.nodes.buffer, steps.parents.buffer, steps.durations.buffer]);
   }

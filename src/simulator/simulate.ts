@@ -1,4 +1,5 @@
 import { library } from '../blocks/index.ts';
+import type { Storages } from '../blueprint/companions.ts';
 import { deepEqual, type Json, type JsonArray } from '../blueprint/json.ts';
 import { InputError } from '../blueprint/parse-json.ts';
 import { loadBlocks } from '../engine/definition.ts';
@@ -13,7 +14,6 @@ import { KeptNotices, stillWaiting } from './notices.ts';
 import { invalidReport, reportLine, reportProblems, reportRun } from './report.ts';
 import type { ReportedLine, RunReport, Source } from './report.ts';
 import { Simulation } from './simulation.ts';
-import type { Storages } from './storages.ts';
 
 export interface SimulateOptions {
   /** With its namespace, or without when only one namespace has it. The default is `main`. */

@@ -1,3 +1,4 @@
+import type { Storages } from '../blueprint/companions.ts';
 import { LATEST_INSTANT } from '../blueprint/dates.ts';
 import type { Json, JsonArray } from '../blueprint/json.ts';
 import { DEFAULT_LIMITS, type Host, type Limits, type LogLevel } from '../engine/host.ts';
@@ -12,7 +13,7 @@ import { DEFAULT_SETTINGS, type BackgroundSettings } from '../runtime/settings.t
 import { VirtualClock } from './clock.ts';
 import type { Debugger } from './debug/debugger.ts';
 import { MemoryStores } from './memory-stores.ts';
-import { loadStorages, seededRandom, type Storages } from './storages.ts';
+import { loadStorages, seededRandom } from './storages.ts';
 
 const STEPS_PER_SLICE = 500;
 

@@ -37,4 +37,3 @@ export function loadStorages(store: MemoryDocuments, storages: Storages, now: nu
 export function dumpStorages(store: MemoryDocuments): Record<string, StoredDocument[]> {
   return Object.fromEntries([...store.storages].map(([name, stored]) => [name, [...stored.values()]]));
 }
-export type { Storages };

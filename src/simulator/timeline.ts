@@ -55,6 +55,8 @@ function passes({ kind, due, started, waitCount, status }: RunRow, filter: RunFi
 export class Timeline {
   /** With those that are not kept. */
   count = 0;
+  /** Background runs that failed or were stopped. */
+  troubled = 0;
   private readonly rows: RunRow[] = [];
   /** The jobs whose rows may still change. Ended ones are let go, and their values with them. */
   private readonly open = new Set<Job>();

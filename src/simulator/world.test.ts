@@ -4,7 +4,7 @@ import { call, fn, log, repeat, toBlueprint, type Sketch } from '../testing/sket
 import { editStorages } from './browse-storages.ts';
 import { forecast } from './forecast.ts';
 import type { Batch } from './messages.ts';
-import { decodeText, readDocuments } from './read-documents.ts';
+import { readDocuments } from './read-documents.ts';
 import { Session } from './session.ts';
 
 const ALL = { first: 0, end: Infinity };
@@ -112,8 +112,6 @@ describe('reading documents', () => {
     ['{"a":1}\n{"a":}', 'Line 2, column 6: expected a value'],
     ['', 'It is empty'],
   ])('refuses %j', (text, message) => expect(() => readDocuments(text)).toThrow(message));
-
-  test('UTF-16', () => expect(decodeText(Buffer.from('\uFEFF["é"]', 'utf16le'))).toBe('["é"]'));
 });
 
 test('an edited document keeps its identity, and an emptied storage is gone', () => {

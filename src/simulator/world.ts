@@ -1,3 +1,4 @@
+import type { Storages } from '../blueprint/companions.ts';
 import type { JsonObject } from '../blueprint/json.ts';
 import { previewValue } from '../blueprint/preview.ts';
 import { counted } from '../blueprint/words.ts';
@@ -5,7 +6,7 @@ import { NO_STEP, type Trace } from '../engine/trace.ts';
 import type { Notice } from '../runtime/job.ts';
 import { editStorages, listDocuments, type StorageEdit } from './browse-storages.ts';
 import type { LogLine, Simulation } from './simulation.ts';
-import { dumpStorages, loadStorages, type Storages } from './storages.ts';
+import { dumpStorages, loadStorages } from './storages.ts';
 import { describeTrigger, runId, Timeline } from './timeline.ts';
 import { PREVIEW_LENGTH } from './value-pages.ts';
 import { rowsOf, type CacheRow, type DocumentRow, type LockRow, type QueueRow } from './world-messages.ts';
@@ -22,6 +23,10 @@ export class World {
     /** By the index of its blueprint and its block, why each cancelled event was. */
     private readonly cancellations: ReadonlyMap<string, string>,
   ) {}
+
+  get troubledRuns(): number {
+    return this.timeline.troubled;
+  }
 
   runs(...request: Parameters<Timeline['list']>): ReturnType<Timeline['list']> {
     return this.timeline.list(...request);
@@ -127,6 +132,7 @@ export function watchWorld(trace: Trace, log: (line: LogLine) => void) {
         `${node.blueprint}.${node.block.id}`,
         remark.replace(`${node.label} is cancelled. `, ''),
       );
+    else timeline.troubled++;
     // A run is finished before any other goes on, so the latest step of the block is the one that failed.
     const hasStep = kind === 'run failed' && trace.hasRoom;
     const step = hasStep ? trace.nodes.lastIndexOf(node.index, trace.length - 1) : NO_STEP;

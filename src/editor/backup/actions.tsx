@@ -1,11 +1,11 @@
 // Loaded when a workspace is first exported or imported.
 import { toast } from 'sonner';
-import { decodeFile } from '../../blueprint/file.ts';
 import { InputError } from '../../blueprint/parse-json.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { openDialog } from '../ui/dialogs.tsx';
 import { download } from '../ui/download.ts';
+import { textOf } from '../ui/text-of.ts';
 import { openBlueprint, workspace } from '../workspace/current.ts';
 import { describeFailure } from '../workspace/database.ts';
 import { usePreferences } from '../workspace/preferences.ts';
@@ -42,7 +42,7 @@ export async function downloadWorkspace(): Promise<void> {
 
 async function takeIn(file: File): Promise<Imported[]> {
   checkBackupSize(file.size);
-  const archives = readBackup(decodeFile(new Uint8Array(await file.arrayBuffer())));
+  const archives = readBackup(await textOf(file));
   try {
     return await importArchives(workspace, archives, usePreferences.getState().author);
   } catch (error) {

@@ -6,6 +6,7 @@ import { changeNamespace } from '../editing/references.ts';
 import { keysOfBlueprint, transact, type Transaction } from '../workspace/database.ts';
 import { newId } from '../workspace/ids.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { textOf } from '../ui/text-of.ts';
 import {
   checkBackupSize,
   readBackup,
@@ -69,7 +70,7 @@ export async function exportWorkspace(workspace: Workspace, author: string): Pro
   }
   const file = writeBackup([...archives.values()]);
   checkBackupSize(file.size);
-  readBackup(await file.text());
+  readBackup(await textOf(file));
   return file;
 }
 

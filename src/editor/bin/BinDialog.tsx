@@ -1,13 +1,13 @@
 import { CircleAlert, Trash2, Undo2 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
+import { counted } from '../../blueprint/words.ts';
 import { formatMoment } from '../history/times.ts';
 import { unbinBlueprint } from '../shell/blueprint-actions.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { openDialog } from '../ui/dialogs.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { counted } from '../ui/words.ts';
 import { useWorkspace, workspace } from '../workspace/current.ts';
 import { describeFailure } from '../workspace/database.ts';
 import './bin.css';

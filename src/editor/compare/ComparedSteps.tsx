@@ -1,12 +1,12 @@
 import { ChevronDown, ChevronUp, CircleCheck, ListFilter } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { counted } from '../../blueprint/words.ts';
 import type { ComparedRow } from '../../simulator/experiments/comparison.ts';
 import { revealBlock } from '../canvas/reveal.ts';
 import { chooseStep } from '../simulation/choose.ts';
 import { useSimulation } from '../simulation/state.ts';
 import { useRowWindow } from '../trace/use-row-window.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { counted } from '../ui/words.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { ChangeList, CompareRow, compareRowId } from './CompareRow.tsx';
 import type { KeptRun } from './kept-runs.ts';

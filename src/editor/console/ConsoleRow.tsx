@@ -11,6 +11,7 @@ import { hasMore, ValueTree } from '../values/ValueTree.tsx';
 import type { Entry } from './entries.ts';
 
 const LEVEL_ICONS = { debug: Bug, info: Info, warning: TriangleAlert, error: CircleAlert };
+const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
 const SIGN_ICONS = { input: ChevronRight, answer: ChevronLeft };
 
 interface ConsoleRowProps {
@@ -27,6 +28,7 @@ export function ConsoleRow({ recording, entry, isOpen, isLater, onToggle }: Cons
   const node = entry.node === undefined ? undefined : recording.nodes.get(entry.node);
   const Icon = sign ? SIGN_ICONS[sign] : LEVEL_ICONS[level];
   const date = new Date(time);
+  const isFirstDay = date.toDateString() === new Date(recording.launch.now).toDateString();
   // Text wraps, so it has more to show only when its preview was cut.
   const isText = value?.preview.kind === 'text';
   const canOpen = value && (isText ? value.preview.size > PREVIEW_LENGTH : hasMore(value.preview));
@@ -44,6 +46,7 @@ export function ConsoleRow({ recording, entry, isOpen, isLater, onToggle }: Cons
     <div className="console-row" data-level={level} data-sign={sign} data-later={isLater || undefined}>
       <Icon role="img" aria-label={sign ?? level} />
       <time dateTime={date.toISOString()} title={`${date.toISOString()} on the simulated clock`}>
+        {!isFirstDay && `${DAY.format(date)} `}
         {date.toTimeString().slice(0, 8)}
       </time>
       {canOpen ? (

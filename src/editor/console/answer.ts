@@ -1,22 +1,23 @@
 // Carries out what is typed into the console. Loaded when the input is first used.
 import { library } from '../../blocks/index.ts';
 import type { Json, JsonObject } from '../../blueprint/json.ts';
+import { counted } from '../../blueprint/words.ts';
 import { readInputs } from '../../engine/inputs.ts';
 import { check } from '../../engine/prepare.ts';
 import { lookUpFunction } from '../../engine/resolve.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import { parseExpression, type Scope } from '../../simulator/debug/expression.ts';
 import type { Place, Suggestion } from '../../simulator/experiments/prompt.ts';
+import { programOf } from '../../simulator/program.ts';
 import { pinsOf } from '../pinning/pins.ts';
 import { chooseStep } from '../simulation/choose.ts';
 import { isOutOfDate } from '../simulation/edited.ts';
 import type { Recording } from '../simulation/recording.ts';
 import { callInRun, restingRecording, startRun } from '../simulation/runner.ts';
 import { useSimulation } from '../simulation/state.ts';
-import { counted } from '../ui/words.ts';
 import { VALUE_LOST } from '../values/ValueTree.tsx';
 import { useCurrent } from '../workspace/current.ts';
-import { functionsFor, programOf, type WorkspaceFunction } from '../workspace/program.ts';
+import { functionsFor, type WorkspaceFunction } from '../workspace/program.ts';
 import { endEntries, endingOf, type Entry } from './entries.ts';
 import { parseCall, type CallArgument } from './parse-call.ts';
 import { useTranscript, write } from './transcript.ts';

@@ -1,8 +1,9 @@
+import { counted } from '../../blueprint/words.ts';
 import type { LogLevel } from '../../engine/host.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import type { Preview, ValueRef } from '../../simulator/messages.ts';
 import { pinCountOf } from '../pinning/pins.ts';
-import { counted, formatDuration } from '../simulation/format.ts';
+import { formatDuration } from '../simulation/format.ts';
 import type { Recording } from '../simulation/recording.ts';
 import type { SimulationState } from '../simulation/state.ts';
 import { originOf } from '../world/starting-data.ts';

@@ -1,9 +1,9 @@
 import { Repeat, SquareFunction } from 'lucide-react';
 import { useCallback, useState, type ReactNode } from 'react';
+import { counted } from '../../blueprint/words.ts';
 import { NO_STEP, TRACE_LIMITS } from '../../engine/trace.ts';
 import type { BlockPins, FrameView, NamedValue, Pause } from '../../simulator/debug/messages.ts';
 import { chooseStep, revealNode } from '../simulation/choose.ts';
-import { counted } from '../simulation/format.ts';
 import type { Recording } from '../simulation/recording.ts';
 import { PinIcon } from '../ui/PinIcon.tsx';
 import { showValue } from '../values/show-value.tsx';

@@ -1,9 +1,9 @@
 import { own, withField } from '../../blueprint/json.ts';
 import type { Breakpoint, Breakpoints, PauseRules } from '../../simulator/debug/messages.ts';
+import type { Program } from '../../simulator/program.ts';
 import { useSimulation } from '../simulation/state.ts';
 import { defineAttachment } from '../workspace/attachments.ts';
 import { usePreferences } from '../workspace/preferences.ts';
-import type { Program } from '../workspace/program.ts';
 
 export const breakpoints = defineAttachment<Breakpoints>('breakpoints', {});
 

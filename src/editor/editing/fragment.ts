@@ -3,9 +3,10 @@ import { inSavedOrder, wireId, type Blueprint } from '../../blueprint/document.t
 import { withField } from '../../blueprint/json.ts';
 import { revise } from '../../blueprint/revise.ts';
 import { lookUpFunction, qualifiedName } from '../../engine/resolve.ts';
+import { functionsOf } from '../../simulator/program.ts';
 import type { XY } from '../canvas/geometry.ts';
 import { newPartId } from '../workspace/ids.ts';
-import { functionsFor, functionsOf } from '../workspace/program.ts';
+import { functionsFor } from '../workspace/program.ts';
 import type { Blueprints } from '../workspace/workspace.ts';
 import { freeName } from './add-block.ts';
 import type { Movable } from './parts.ts';

@@ -2,12 +2,8 @@ import type { Block } from '../../blueprint/document.ts';
 import { isArray, own, type Json } from '../../blueprint/json.ts';
 import { revise } from '../../blueprint/revise.ts';
 import { lookUpFunction } from '../../engine/resolve.ts';
-import {
-  functionSettings,
-  functionsFor,
-  referencesOf,
-  type WorkspaceFunction,
-} from '../workspace/program.ts';
+import { functionSettings, referencesOf } from '../../simulator/program.ts';
+import { functionsFor, type WorkspaceFunction } from '../workspace/program.ts';
 import type { Blueprints } from '../workspace/workspace.ts';
 
 /** The block with each function name in its settings replaced. It is the same object when none changes. */

@@ -1,6 +1,6 @@
 import { CircleAlert, LoaderCircle, ScrollText, SearchX, UserRound, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
-import { counted } from '../ui/words.ts';
+import { counted } from '../../blueprint/words.ts';
 import { focusCanvas } from '../canvas/camera.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { isDialogOpen } from '../ui/dialogs.tsx';

@@ -3,11 +3,11 @@ import type { Change } from '../../blueprint/changes.ts';
 import type { Block, Note, PinRef, Wire } from '../../blueprint/document.ts';
 import { own, type Json } from '../../blueprint/json.ts';
 import { previewValue } from '../../blueprint/preview.ts';
+import { counted } from '../../blueprint/words.ts';
 import { labelFor } from '../../engine/pins.ts';
 import { createResolver } from '../../engine/resolve.ts';
 import { faceOf, nameOf, pinOf, type Face, type Side } from '../canvas/face.ts';
 import { groupBy } from '../ui/group-by.ts';
-import { counted } from '../ui/words.ts';
 
 /** The kinds of change, in the order in which they matter to a summary. */
 export const KINDS = {

@@ -2,7 +2,7 @@ import { applyChanges, invert, net, type Change } from '../../blueprint/changes.
 import type { Block, Blueprint, Note } from '../../blueprint/document.ts';
 import { LogWalker } from '../../blueprint/log-walker.ts';
 import { BLANK, replay, type Edit } from '../../blueprint/replica.ts';
-import { counted } from '../ui/words.ts';
+import { counted } from '../../blueprint/words.ts';
 import { blockName, blocksOf, describeChange, kindOf, summarise, type Kind } from './describe.ts';
 import { dayOf } from './times.ts';
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../blueprint/words.ts';
+import { functionsOf } from '../../simulator/program.ts';
 import { changeNamespace, shortName } from '../editing/references.ts';
 import { CommitField } from '../ui/CommitField.tsx';
-import { counted } from '../ui/words.ts';
 import { edit, editWorkspace, useCurrent } from '../workspace/current.ts';
-import { functionsOf } from '../workspace/program.ts';
 import { namespaceFault } from './names.ts';
 import { BlockLink, Section } from './parts.tsx';
 

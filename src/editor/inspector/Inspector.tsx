@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../blueprint/words.ts';
 import { arrangeCommands, canvasCommands } from '../canvas/commands.ts';
 import { useScene } from '../canvas/current-scene.ts';
 import { nameOf, pinOf } from '../canvas/face.ts';
@@ -7,7 +8,6 @@ import { selectionSize, useSelection, type Selection } from '../canvas/selection
 import { Button } from '../ui/Button.tsx';
 import type { Command } from '../ui/command.ts';
 import { CommandButton } from '../ui/CommandButton.tsx';
-import { counted } from '../ui/words.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { BlockInspector } from './BlockInspector.tsx';
 import { BlueprintInspector } from './BlueprintInspector.tsx';

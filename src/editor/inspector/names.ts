@@ -1,6 +1,7 @@
 import { lookUpFunction, qualifiedName } from '../../engine/resolve.ts';
+import { functionsOf, referencesOf } from '../../simulator/program.ts';
 import { useCurrent } from '../workspace/current.ts';
-import { functionsFor, functionsOf, referencesOf } from '../workspace/program.ts';
+import { functionsFor } from '../workspace/program.ts';
 
 function spellingFault(name: string): string | undefined {
   return /^[\p{L}\p{N}_-]+$/u.test(name) ? undefined : 'Use letters, digits, _ and -, without spaces.';

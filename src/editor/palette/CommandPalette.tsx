@@ -1,12 +1,12 @@
 import { FileCode2, SquareFunction, type LucideIcon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { functionsOf } from '../../simulator/program.ts';
 import { focusBlock } from '../canvas/actions.ts';
 import { insertionPoint } from '../canvas/camera.ts';
 import { useScene } from '../canvas/current-scene.ts';
 import { nameOf, type Face } from '../canvas/face.ts';
 import { isEnabled, shortcutOf, type Command } from '../ui/command.ts';
 import { openBlueprint, useCurrent } from '../workspace/current.ts';
-import { functionsOf } from '../workspace/program.ts';
 import { Finder } from './Finder.tsx';
 import { blockOffers } from './offers.ts';
 import { Swatch } from './Palette.tsx';

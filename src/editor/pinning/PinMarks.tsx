@@ -1,16 +1,16 @@
 // Wherever pinned outputs are shown: on the block, beside the Run button, before a run and in the trace.
 import { Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { library } from '../../blocks/index.ts';
 import { own } from '../../blueprint/json.ts';
 import { previewValue } from '../../blueprint/preview.ts';
-import { library } from '../../blocks/index.ts';
+import { counted } from '../../blueprint/words.ts';
 import type { NodeInfo } from '../../simulator/messages.ts';
 import { revealBlock } from '../canvas/reveal.ts';
 import type { BlockView } from '../canvas/scene.ts';
 import type { Recording } from '../simulation/recording.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu } from '../ui/Menu.tsx';
-import { counted } from '../ui/words.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { editPinned, unpinAllCommand } from './commands.ts';
 import { usePins, wasPinned, type PinnedBlock } from './pins.ts';

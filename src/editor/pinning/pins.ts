@@ -1,13 +1,15 @@
 import { toast } from 'sonner';
 import { create } from 'zustand';
+import type { PinnedOutputs } from '../../blueprint/companions.ts';
 import { own, withField, type JsonObject } from '../../blueprint/json.ts';
-import { canBePinned, type PinnedOutputs } from '../../engine/pinned.ts';
+import { counted } from '../../blueprint/words.ts';
+import { canBePinned } from '../../engine/pinned.ts';
 import type { NodeInfo } from '../../simulator/messages.ts';
+import { programOf } from '../../simulator/program.ts';
 import type { Recording } from '../simulation/recording.ts';
-import { counted } from '../ui/words.ts';
 import { pinnedOutputs } from '../workspace/attachments.ts';
 import { useCurrent, workspace } from '../workspace/current.ts';
-import { programOf, resolverFor } from '../workspace/program.ts';
+import { resolverFor } from '../workspace/program.ts';
 
 /** Without those of blocks that are gone or have lost their outputs. They stay stored, so that Undo brings them back. */
 export function inForce(blueprintId: string, pins: PinnedOutputs): PinnedOutputs {

@@ -69,8 +69,9 @@ export function App(): ReactNode {
       <FileInputs />
       <Dialogs />
       <Toaster
-        position="bottom-center"
-        offset={38}
+        position="bottom-left"
+        offset={8}
+        expand
         toastOptions={{ unstyled: true, classNames: { toast: 'popover toast', actionButton: 'button' } }}
       />
     </Tooltip.Provider>

@@ -1,16 +1,16 @@
 import { CopyPlus, Download, Ellipsis, FileCode2, PencilLine, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { functionsOf } from '../../simulator/program.ts';
 import { Button } from '../ui/Button.tsx';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { CommitField } from '../ui/CommitField.tsx';
 import { groupBy } from '../ui/group-by.ts';
 import { Menu } from '../ui/Menu.tsx';
 import { useCurrent, useWorkspace, workspace } from '../workspace/current.ts';
-import { functionsOf } from '../workspace/program.ts';
 import { binBlueprint, duplicateBlueprint, renameBlueprint } from './blueprint-actions.ts';
 import { appCommands } from './commands.tsx';
-import { exportBlueprint } from './files.tsx';
 import { EXAMPLES } from './examples.ts';
+import { exportBlueprint } from './files.tsx';
 import { openExample } from './gallery.ts';
 import { addressOf } from './start.ts';
 

@@ -1,7 +1,8 @@
 import { toast } from 'sonner';
 import { readBlueprintFile, writeBlueprintFile, type BlueprintFile } from '../../blueprint/companions.ts';
 import type { Blueprint } from '../../blueprint/document.ts';
-import { checkFileSize, decodeFile, FILE_SUFFIX } from '../../blueprint/file.ts';
+import { checkFileSize, FILE_SUFFIX } from '../../blueprint/file.ts';
+import { counted } from '../../blueprint/words.ts';
 import { messageOf } from '../../engine/evaluate.ts';
 import { isBackup } from '../backup/recognise.ts';
 import { placeUnplaced } from '../editing/arrange.ts';
@@ -10,7 +11,7 @@ import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { openDialog } from '../ui/dialogs.tsx';
 import { download } from '../ui/download.ts';
-import { counted } from '../ui/words.ts';
+import { textOf } from '../ui/text-of.ts';
 import { openBlueprint, workspace } from '../workspace/current.ts';
 
 export async function exportBlueprint(blueprint: Blueprint, id: string): Promise<void> {
@@ -41,7 +42,7 @@ export async function importFiles(files: readonly File[]): Promise<void> {
       checkFileSize(file.size);
       read.push({
         name: file.name,
-        ...readBlueprintFile(decodeFile(new Uint8Array(await file.arrayBuffer()))),
+        ...readBlueprintFile(await textOf(file)),
       });
     } catch (error) {
       faults.push({ name: file.name, message: messageOf(error) });

@@ -1,12 +1,12 @@
 import { ArrowRight, CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { library } from '../../blocks/index.ts';
+import { counted } from '../../blueprint/words.ts';
 import type { Problem } from '../../engine/node.ts';
+import type { Program } from '../../simulator/program.ts';
 import { revealBlock } from '../canvas/reveal.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import type { Program } from '../workspace/program.ts';
-import { counted } from './format.ts';
 
 const MOST_LISTED = 100;
 

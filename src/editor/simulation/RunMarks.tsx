@@ -1,10 +1,11 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted } from '../../blueprint/words.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import { showTrail } from '../debugger/open.tsx';
 import { showValue } from '../values/show-value.tsx';
 import { useBlockRuns } from './block-runs.ts';
-import { counted, shortCount } from './format.ts';
+import { shortCount } from './format.ts';
 import type { Recording } from './recording.ts';
 import { useSimulation } from './state.ts';
 import { useDetails } from './use-details.ts';

@@ -9,8 +9,9 @@ import { shortcutOf } from '../ui/command.ts';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { useCurrent } from '../workspace/current.ts';
 import { runCommand, stopCommand } from './commands.ts';
+import { showDockTab } from './dock-tabs.tsx';
 import { useIsEditedSinceRun } from './edited.ts';
-import { formatDuration } from './format.ts';
+import { formatDuration, shortCount } from './format.ts';
 import { LiveButton } from './live.tsx';
 import { repeatable, run } from './play.tsx';
 import { connect, resetRun, stopRun } from './runner.ts';
@@ -81,6 +82,9 @@ function RunState(): ReactNode {
   const status = useSimulation((state) => (state.pause ? 'paused' : state.status));
   const duration = useSimulation(({ milliseconds }) => formatDuration(milliseconds));
   const isEdited = useIsEditedSinceRun();
+  const troubled = useSimulation(({ outcome }) =>
+    outcome?.status === 'stopped' ? 0 : (outcome?.troubledRuns ?? 0),
+  );
   const state = status === 'idle' ? undefined : STATES[status];
   return (
     <span className="row run-state" data-status={status}>
@@ -89,6 +93,15 @@ function RunState(): ReactNode {
       {state &&
         (isEdited ? (
           <span className="run-edited">edited since</span>
+        ) : troubled > 0 ? (
+          <button
+            type="button"
+            className="link"
+            title="Background runs that failed or were stopped"
+            onClick={() => showDockTab('Timeline')}
+          >
+            {shortCount(troubled)} failed
+          </button>
         ) : (
           <span className="muted">{duration}</span>
         ))}

@@ -1,10 +1,10 @@
 import { ChevronRight, Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import type { Storages } from '../../blueprint/companions.ts';
 import { own, type Json, type JsonObject } from '../../blueprint/json.ts';
 import { PIN_TYPES } from '../../blueprint/pin-types.ts';
 import type { Pin } from '../../engine/pins.ts';
 import { documentsIn } from '../../simulator/browse-storages.ts';
-import type { Storages } from '../../simulator/storages.ts';
 import { PinsNotice } from '../pinning/PinMarks.tsx';
 import { PinIcon } from '../ui/PinIcon.tsx';
 import { Switch } from '../ui/Switch.tsx';

@@ -2,9 +2,9 @@ import { useMemo } from 'react';
 import { diff, type Change } from '../../blueprint/changes.ts';
 import type { Blueprint } from '../../blueprint/document.ts';
 import { deepEqual } from '../../blueprint/json.ts';
+import type { Program } from '../../simulator/program.ts';
 import { pinsOf, usePins } from '../pinning/pins.ts';
 import { useCurrent } from '../workspace/current.ts';
-import type { Program } from '../workspace/program.ts';
 import type { Blueprints } from '../workspace/workspace.ts';
 import type { Recording } from './recording.ts';
 import { useSimulation } from './state.ts';
@@ -36,5 +36,13 @@ export function useIsEditedSinceRun(): boolean {
   return useMemo(
     () => Boolean(recording && blueprints && pins && isOutOfDate(recording, blueprints)),
     [recording, blueprints, pins],
+  );
+}
+
+/** The name of the blueprint that the run on show started in, if the run has nothing to do with the open one. */
+export function useOtherBlueprintOfRun(): string | undefined {
+  const program = useSimulation(({ recording }) => recording?.program);
+  return useCurrent(({ id }) =>
+    program && !program.ids.includes(id) ? program.blueprints[0]!.name : undefined,
   );
 }

@@ -1,9 +1,5 @@
 import { formatCount } from '../../blueprint/limits.ts';
 
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 
 /** For tight places: exact up to 9,999. */

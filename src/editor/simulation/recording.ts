@@ -1,10 +1,10 @@
 import type { Remote } from 'comlink';
 import type { Batch, ConsoleLine, NodeInfo, Path, StepDetails } from '../../simulator/messages.ts';
+import type { Program } from '../../simulator/program.ts';
 import type { Scenario } from '../../simulator/scenario.ts';
 import type { Session } from '../../simulator/session.ts';
 import type { World } from '../../simulator/world.ts';
 import { StepTree } from '../trace/step-tree.ts';
-import type { Program } from '../workspace/program.ts';
 import type { Connection } from './connection.ts';
 
 /** All that it takes to repeat a run. Without `storages` or `pins`, it takes the sample data and pinned outputs of the moment. */

@@ -2,9 +2,10 @@ import type { Block } from '../../blueprint/document.ts';
 import type { Pin } from '../../engine/pins.ts';
 import type { Resolver } from '../../engine/resolve.ts';
 import type { TriggerEvent } from '../../engine/services.ts';
+import { programOf } from '../../simulator/program.ts';
 import { faceOf, nameOf, type Face } from '../canvas/face.ts';
 import { useCurrent } from '../workspace/current.ts';
-import { programOf, resolverFor } from '../workspace/program.ts';
+import { resolverFor } from '../workspace/program.ts';
 
 /** A block that has a play icon. */
 export interface Trigger {

@@ -1,11 +1,11 @@
 import { ChevronsDownUp, ChevronsUpDown, ListTree, SearchX, X } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { formatCount } from '../../blueprint/limits.ts';
+import { counted } from '../../blueprint/words.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import type { NodeInfo } from '../../simulator/messages.ts';
 import { TimeBar } from '../debugger/TimeBar.tsx';
-import { useIsEditedSinceRun } from '../simulation/edited.ts';
-import { counted } from '../simulation/format.ts';
+import { useIsEditedSinceRun, useOtherBlueprintOfRun } from '../simulation/edited.ts';
 import { Notices } from '../simulation/Notices.tsx';
 import type { Recording } from '../simulation/recording.ts';
 import { publish, useSimulation } from '../simulation/state.ts';
@@ -38,6 +38,7 @@ export function TracePane(): ReactNode {
   const isEdited = useIsEditedSinceRun();
 
   const kept = recording?.tree.length ?? 0;
+  const elsewhere = useOtherBlueprintOfRun();
   const node = recording && narrowedTo !== undefined ? findNode(recording, narrowedTo) : undefined;
   const narrowed = useMemo(() => {
     if (narrowedTo === undefined) return found;
@@ -65,7 +66,7 @@ export function TracePane(): ReactNode {
             title="Show all steps"
             onClick={() => publish({ narrowedTo: undefined })}
           >
-            <span className="clip">Only {node?.title ?? narrowedTo}</span>
+            <span className="clip">Only {node?.title ?? 'this block'}</span>
             <X />
           </button>
         )}
@@ -128,7 +129,10 @@ export function TracePane(): ReactNode {
           loss,
           ...traceNotices,
           stepCount > kept && 'The canvas shows only the kept steps.',
+          elsewhere !== undefined &&
+            `This run is of another blueprint, "${elsewhere}". Choose a step to go there.`,
           isEdited &&
+            elsewhere === undefined &&
             `The blueprint has been edited since this run. ${keysLabel('Mod+Enter')} runs it again.`,
         ]}
       />

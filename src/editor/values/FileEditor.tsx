@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { FileValue } from '../../blueprint/pin-types.ts';
-import { counted } from '../simulation/format.ts';
+import { counted } from '../../blueprint/words.ts';
 import { IconButton } from '../ui/Button.tsx';
 import type { EditorProps } from './draft.ts';
 import { PickFile } from './PickFile.tsx';

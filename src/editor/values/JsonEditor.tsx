@@ -4,6 +4,7 @@ import type { Json } from '../../blueprint/json.ts';
 import { InputError, parseJson } from '../../blueprint/parse-json.ts';
 import { PIN_TYPES, refusal } from '../../blueprint/pin-types.ts';
 import { previewValue } from '../../blueprint/preview.ts';
+import { textOf } from '../ui/text-of.ts';
 import { startingValue, type EditorProps } from './draft.ts';
 import { Fault } from './Fault.tsx';
 import { LargeValue, LONGEST_EDITABLE } from './LargeValue.tsx';
@@ -33,7 +34,7 @@ export function JsonEditor({ type, initial, ...props }: EditorProps & { type: Js
     props.onChange(replacement);
   };
   const takeFile = async (file: File): Promise<void> => {
-    const found = read(type, await file.text());
+    const found = read(type, await textOf(file));
     if (found instanceof InputError) throw found;
     replace(found);
   };

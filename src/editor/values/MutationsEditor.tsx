@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Mutation } from '../../blueprint/queries.ts';
-import { counted } from '../simulation/format.ts';
+import { counted } from '../../blueprint/words.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { AnyEditor } from './AnyEditor.tsx';
 import { FieldName, useRows } from './builder.tsx';

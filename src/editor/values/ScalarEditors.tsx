@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import { useId, useState, type ReactNode } from 'react';
 import { Switch } from '../ui/Switch.tsx';
+import { textOf } from '../ui/text-of.ts';
 import type { EditorProps } from './draft.ts';
 import { Fault, faultProps } from './Fault.tsx';
 import { LargeValue, LONGEST_EDITABLE } from './LargeValue.tsx';
@@ -32,7 +33,7 @@ export function TextEditor({ label, initial, roomy, onChange }: EditorProps): Re
           change(text.slice(0, selectionStart) + pasted + text.slice(selectionEnd));
         }}
       />
-      <PickFile onPick={async (file) => change(await file.text())} />
+      <PickFile onPick={async (file) => change(await textOf(file))} />
     </div>
   );
 }

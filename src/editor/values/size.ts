@@ -1,5 +1,5 @@
+import { counted } from '../../blueprint/words.ts';
 import type { Preview } from '../../simulator/messages.ts';
-import { counted } from '../simulation/format.ts';
 
 export function describeSize({ kind, size }: Preview): string {
   if (kind === 'text') return `Text of ${counted(size, 'character')}`;

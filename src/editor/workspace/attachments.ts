@@ -1,10 +1,10 @@
 import { useEffect } from 'react';
 import { toast } from 'sonner';
 import { create } from 'zustand';
+import type { PinnedOutputs } from '../../blueprint/companions.ts';
+import type { Storages } from '../../blueprint/companions.ts';
 import type { Json } from '../../blueprint/json.ts';
 import { messageOf } from '../../engine/evaluate.ts';
-import type { PinnedOutputs } from '../../engine/pinned.ts';
-import type { Storages } from '../../simulator/storages.ts';
 import { workspace } from './current.ts';
 
 /** Data that lives beside each blueprint and outside its log, so that deleting it really does. */

@@ -2,8 +2,8 @@ import { toast } from 'sonner';
 import { create, useStore } from 'zustand';
 import type { Blueprint } from '../../blueprint/document.ts';
 import { BLANK } from '../../blueprint/replica.ts';
+import { programOf, type Program } from '../../simulator/program.ts';
 import { usePreferences } from './preferences.ts';
-import { programOf, type Program } from './program.ts';
 import { Workspace, type Blueprints, type EditOptions, type WorkspaceState } from './workspace.ts';
 
 const otherTabs = new BroadcastChannel('cyanotype');

@@ -29,11 +29,3 @@ export function resolverFor(blueprints: Blueprints, id: string): Resolver {
     resolvers.set(id, { key, resolve: createResolver(library, functions, namespace) });
   return resolvers.get(id)!.resolve;
 }
-
-export {
-  functionsOf,
-  functionSettings,
-  programOf,
-  referencesOf,
-  type Program,
-} from '../../simulator/program.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../blueprint/words.ts';
 import { useSimulation } from '../simulation/state.ts';
-import { counted } from '../ui/words.ts';
 import { sampleData } from '../workspace/attachments.ts';
 import { lastRunOf, useCarryingOn } from './starting-data.ts';
 

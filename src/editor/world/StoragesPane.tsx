@@ -3,7 +3,7 @@ import { useCallback, useDeferredValue, useMemo, useState, type ReactNode } from
 import { toast } from 'sonner';
 import { isObject } from '../../blueprint/json.ts';
 import type { StorageEdit } from '../../simulator/browse-storages.ts';
-import { decodeText, readDocuments } from '../../simulator/read-documents.ts';
+import { readDocuments } from '../../simulator/read-documents.ts';
 import type { DocumentRow, Stretch } from '../../simulator/world-messages.ts';
 import { DockPane } from '../simulation/DockPane.tsx';
 import { shortCount } from '../simulation/format.ts';
@@ -12,6 +12,7 @@ import { useSimulation } from '../simulation/state.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { openDialog } from '../ui/dialogs.tsx';
 import { Empty } from '../ui/Empty.tsx';
+import { textOf } from '../ui/text-of.ts';
 import { editValue } from '../values/edit-value.tsx';
 import { PickFile } from '../values/PickFile.tsx';
 import { sampleData } from '../workspace/attachments.ts';
@@ -68,7 +69,7 @@ export function StoragesPane(): ReactNode {
   };
   const adding = { target: source.name, names, onEdit: add };
   const load = async (file: File): Promise<void> => {
-    const found = readDocuments(decodeText(new Uint8Array(await file.arrayBuffer())));
+    const found = readDocuments(await textOf(file));
     const stem = file.name.replace(/\..*/, '');
     const name = names.includes(stem) ? stem : (storage ?? stem);
     openDialog((close) => <LoadDocumentsDialog {...adding} found={found} name={name} onClose={close} />);

@@ -1,6 +1,7 @@
 import { CalendarClock, SearchX } from 'lucide-react';
 import { useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
 import { formatCount } from '../../blueprint/limits.ts';
+import { counted } from '../../blueprint/words.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import { RUNS_KEPT } from '../../simulator/timeline.ts';
 import type { RunFilter, RunRow, Stretch } from '../../simulator/world-messages.ts';
@@ -11,7 +12,6 @@ import { Notices } from '../simulation/Notices.tsx';
 import type { Recording } from '../simulation/recording.ts';
 import { publish, useSimulation } from '../simulation/state.ts';
 import { Empty } from '../ui/Empty.tsx';
-import { counted } from '../ui/words.ts';
 import { KindIcon, Lost, markRun, revealTrigger, RunLink, Text, Time, useMarkedRun } from './cells.tsx';
 import { RowTable, type Column, type RowTableHandle } from './RowTable.tsx';
 import { originOf } from './starting-data.ts';

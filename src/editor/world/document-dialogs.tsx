@@ -1,10 +1,10 @@
 import { useId, useState, type ReactNode } from 'react';
 import { isObject, type JsonObject } from '../../blueprint/json.ts';
+import { counted } from '../../blueprint/words.ts';
 import { uuid } from '../../engine/uuid.ts';
 import type { StorageEdit } from '../../simulator/browse-storages.ts';
 import type { FoundDocuments } from '../../simulator/read-documents.ts';
 import { Switch } from '../ui/Switch.tsx';
-import { counted } from '../ui/words.ts';
 import type { Draft } from '../values/draft.ts';
 import { Fault, faultProps } from '../values/Fault.tsx';
 import { FormDialog } from '../values/FormDialog.tsx';

@@ -1,3 +1,4 @@
+import type { Storages } from '../../blueprint/companions.ts';
 import type { Blueprint } from '../../blueprint/document.ts';
 import { own, type JsonObject } from '../../blueprint/json.ts';
 import {
@@ -7,7 +8,6 @@ import {
   sizesOf,
   type StorageEdit,
 } from '../../simulator/browse-storages.ts';
-import type { Storages } from '../../simulator/storages.ts';
 import type { DocumentRow, Rows, Stretch } from '../../simulator/world-messages.ts';
 import type { Recording } from '../simulation/recording.ts';
 import { publish } from '../simulation/state.ts';
