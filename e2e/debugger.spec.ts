@@ -198,7 +198,7 @@ test('a value is traced back from the console, a card, a step and a variable', a
 
   await editor.console
     .getByRole('listitem')
-    .filter({ hasText: /16Log$/ })
+    .filter({ has: page.getByText('16', { exact: true }), hasText: 'Log' })
     .getByRole('button', { name: TRAIL })
     .click();
   await expect(editor.links).toHaveText([

@@ -152,7 +152,7 @@ test('editing a blueprint that was binned or deleted unseen brings it back', asy
 });
 
 test('an edit that would pass a limit of the file is refused', async ({ page }) => {
-  const tab = await Logging.with(page, { blocks: [{ id: 'edge', type: 'number_custom', at: [1e9, 0] }] });
+  const tab = await Logging.with(page, { blocks: [{ id: 'edge', type: 'number_custom', at: [0, 1e9] }] });
   await page.keyboard.press('ControlOrMeta+A');
   await page.keyboard.press('ControlOrMeta+D');
   await expect(page.getByText('That is beyond the edge of the canvas.')).toBeVisible();
