@@ -165,6 +165,9 @@ test('a right-drag from a pin makes its usual block, already wired', async ({ ed
   });
   for (const [i, pin] of Object.keys(inputs).entries()) {
     await editor.drag(editor.pin(`call.${pin}`, 'in'), await editor.at(260, 60 + 85 * i), 'right');
+    if (pin !== 'value') continue;
+    await expect(editor.canvas.locator('.block.selected input')).toBeFocused();
+    await editor.page.keyboard.type('typed at once');
   }
   await editor.drag(editor.pin('main.flow', 'out'), await editor.at(720, 100), 'right');
   const { blocks } = await editor.exported();
@@ -178,7 +181,7 @@ test('a right-drag from a pin makes its usual block, already wired', async ({ ed
     'object_default',
     'function_custom_execute',
   ]);
-  expect(added[1].values).toEqual({ value: 7 });
+  expect([added[0].values, added[1].values]).toEqual([{ value: 'typed at once' }, { value: 7 }]);
   expect(await editor.wires()).toEqual([
     ...Object.keys(inputs).map((pin, i) => `${added[i].id}.result > call.${pin}`),
     `main.flow > ${added[6].id}.flow`,

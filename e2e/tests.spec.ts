@@ -35,6 +35,10 @@ test('a run becomes a test that catches a change, accepts it, and travels with t
     await editor.expectAccessible();
   }
   await editor.button('Accept').click();
+  await page.addStyleTag({ content: '[data-sonner-toast] { pointer-events: auto !important }' });
+  await page.locator('[data-sonner-toast]').getByRole('button', { name: 'Undo' }).click();
+  await expect(pane.getByRole('status')).toHaveText('0 passed, 1 failed');
+  await editor.button('Accept').click();
   await expect(pane.getByRole('status')).toHaveText('1 passed, 0 failed');
 
   await page.reload();

@@ -87,16 +87,18 @@ export function blueprintFromJson(json: Json, source?: string): Blueprint {
   const blockTable = byId(blockParts, ({ id, order }) =>
     refuse(`two blocks have the id "${id}". Give one of them another.`, ['blocks', order, 'id'], id),
   );
+  const readEnd = (text: string, order: number, side: 'from' | 'to'): PinRef => {
+    const dot = text.indexOf('.');
+    const named = text.slice(0, dot);
+    // The block's own string, which every later look-up finds without comparing letters.
+    const block =
+      blockTable.get(named)?.id ??
+      refuse(`there is no block "${named}" for this wire.`, ['wires', order, side], named);
+    return { block, pin: text.slice(dot + 1) };
+  };
   const wireParts = wires.map((row, order): Wire => {
-    const wire = { id: wireIdOfPaths(row.from, row.to), order, from: readEnd(row.from), to: readEnd(row.to) };
-    const side = !blockTable.has(wire.from.block) ? 'from' : !blockTable.has(wire.to.block) && 'to';
-    if (side)
-      refuse(
-        `there is no block "${wire[side].block}" for this wire.`,
-        ['wires', order, side],
-        wire[side].block,
-      );
-    return withUnknownFields(wire, row, wireSchema);
+    const [from, to] = [readEnd(row.from, order, 'from'), readEnd(row.to, order, 'to')];
+    return withUnknownFields({ id: wireIdOfPaths(row.from, row.to), order, from, to }, row, wireSchema);
   });
   const noteParts = notes.map((row, order): Note => {
     const { id, kind, text, at, size } = row;
@@ -156,11 +158,6 @@ function byId<T extends { id: string }>(parts: readonly T[], onRepeat: (part: T)
   const table = new Map<string, T>();
   parts.forEach((part, before) => table.set(part.id, part).size === before && onRepeat(part));
   return table;
-}
-
-function readEnd(text: string): PinRef {
-  const dot = text.indexOf('.');
-  return { block: text.slice(0, dot), pin: text.slice(dot + 1) };
 }
 
 /** It looks before it copies, because a file has up to a million parts and few have such fields. */

@@ -71,7 +71,8 @@ function walk(flowOrder: readonly Node[], nodeCount: number): (Visit | undefined
       const { node, arm } = next;
       if (visits[node.index]) continue;
       visits[node.index] = { node, position: position++, trigger, arm, joined: joined[node.index] === 1 };
-      for (const { target, output } of node.links.toReversed()) {
+      for (let i = node.links.length - 1; i >= 0; i--) {
+        const { target, output } = node.links[i]!;
         pending.push({ node: target, arm: node.kind === 'route' ? { route: node, output } : arm });
       }
     }

@@ -59,7 +59,7 @@ export function createResolver(
     if (!definition) return undefined;
     let bySettings = known.get(definition);
     if (!bySettings) known.set(definition, (bySettings = new Map()));
-    const key = definition.settings && settings ? JSON.stringify(settings) : '';
+    const key = definition.settings && settings ? keyOf(definition, settings) : '';
     let resolved = bySettings.get(key);
     if (!resolved) bySettings.set(key, (resolved = resolve(definition, settings)));
     return resolved;
@@ -92,6 +92,16 @@ export function createResolver(
     for (const id of shape.flowOutputs) if (places.outputs.has(id)) collides(id);
     return { definition, settings, shape, faults, places };
   }
+}
+
+/** Most blocks have at most one setting, a name, which is its own key and far cheaper than JSON. */
+function keyOf({ settings: declared = {} }: BlockDefinition, given: JsonObject): string {
+  let only: Json | undefined;
+  for (const key in declared) {
+    if (only !== undefined) return JSON.stringify(given);
+    only = own(given, key) ?? null;
+  }
+  return typeof only === 'string' && only !== '' && only[0] !== '{' ? only : JSON.stringify(given);
 }
 
 function readSettings(

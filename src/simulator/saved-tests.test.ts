@@ -50,6 +50,7 @@ it('keeps all of a scenario, through the file', async () => {
     error: null,
     console: [0.5],
     storages: { stock: [{ count: 7 }] },
+    runs: {},
     notices: [],
   });
   const file = { blueprint: program[0], tests: [{ ...draft, expect: outcome }], samples: scenario.storages };
@@ -92,4 +93,26 @@ it.each([{}, { reslut: 1 }])('refuses a test that expects %j, and so could not f
   expect(() => readBlueprintFile(text)).toThrow(
     /^Line \d+.*"tests\[0\]\.expect" must be an object with some of status/,
   );
+});
+
+it('notices when a schedule fires more or less often', async () => {
+  const every = (seconds: number) => [
+    toBlueprint({
+      blocks: {
+        event: 'schedule_repeating_event',
+        now: 'date_currentdate',
+        next: ['date_plus_seconds', { seconds }],
+      },
+      wires: ['now.result > event.start_at', 'now.result > next.date', 'next.result > event.next_run'],
+    }),
+  ];
+  const hour = testOf(
+    'An hour',
+    { trigger: 'event', inputs: {}, now: START, seed: 1, advance: 3600 },
+    every(60),
+  );
+  const saved = { ...hour, expect: (await runTest(hour, every(60))).outcome };
+  expect((await runTest(saved, every(600))).differences.map(describeDifference)).toEqual([
+    'runs.event: expected 61, got 7',
+  ]);
 });

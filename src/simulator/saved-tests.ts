@@ -94,11 +94,13 @@ async function play(
   const trace = new Trace(plan.nodes, { ...TRACE_LIMITS, valueBytes: 0 });
   const logged = new KeptConsole<Json>(({ message }) => message);
   const notices = new KeptNotices();
+  const runs = new Map<string, number>();
   const simulation = new Simulation(plan, {
     ...scenario,
     trace,
     onLog: (line) => logged.add(line),
     onNotice: (notice) => notices.add(notice),
+    onJob: ({ item, entry }) => item && runs.set(entry.block, (runs.get(entry.block) ?? 0) + 1),
   });
   const { status = 'completed', result = {}, error } = (await playScenario(simulation, plan, scenario)) ?? {};
   if (logged.notices[0]) throw new InputError(`It logs too much to compare. ${logged.notices[0]}`);
@@ -119,6 +121,7 @@ async function play(
     storages: Object.fromEntries(
       stored.map(([name, documents]) => [name, documents.map(({ _meta, ...fields }) => fields)]),
     ),
+    runs: Object.fromEntries(runs),
     notices: notices.kept.map(({ kind, node }) => ({ kind, block: node.block.id })),
   };
   const nodes = [...new Set(trace.nodes.subarray(0, trace.length))].map((index) => plan.nodes[index]!);

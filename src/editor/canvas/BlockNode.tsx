@@ -34,9 +34,12 @@ const Block = memo(function Block({ view }: { view: BlockView }): ReactNode {
   const problems = useProblems(({ byBlock }) => byBlock.get(id));
   const draft = useGesture((gesture) => gesture.draft);
   const element = useRef<HTMLDivElement>(null);
-  const wantsFocus = useFocusedBlock((focused) => focused.isWanted && focused.id === id);
+  const wantsFocus = useFocusedBlock((focused) => (focused.id === id ? focused.wanted : undefined));
   useEffect(() => {
-    if (wantsFocus) element.current!.focus({ preventScroll: true });
+    if (!wantsFocus) return;
+    const field = wantsFocus === 'field' ? element.current!.querySelector('input') : null;
+    (field ?? element.current!).focus({ preventScroll: true });
+    field?.select();
   }, [wantsFocus]);
 
   const onFocus = ({ target, currentTarget, relatedTarget }: FocusEvent): void => {

@@ -24,15 +24,15 @@ export function notifyRefusal(reason: string): void {
 }
 
 /** Adds a block, and hands it the selection and the keyboard. */
-export function placeBlock(add: (scene: Scene) => Added): void {
+export function placeBlock(add: (scene: Scene) => Added, focus?: 'field'): void {
   const { blueprint, id } = add(useScene.getState());
   edit(() => blueprint);
-  focusBlock(id);
+  focusBlock(id, focus);
 }
 
-export function focusBlock(id: string): void {
+export function focusBlock(id: string, wanted: 'block' | 'field' = 'block'): void {
   revealBlock(id);
-  useFocusedBlock.setState({ id, isWanted: true });
+  useFocusedBlock.setState({ id, wanted });
 }
 
 /** A group goes around the selection, if there is one. */

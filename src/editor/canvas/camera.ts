@@ -1,6 +1,6 @@
 import { getViewportForBounds, type ReactFlowInstance, type Viewport } from '@xyflow/react';
 import { create } from 'zustand';
-import { centreOf, encloses, grow, type Rect, type XY } from './geometry.ts';
+import { centreOf, encloses, grow, overlaps, type Rect, type XY } from './geometry.ts';
 import { sceneBounds, type Scene } from './scene.ts';
 
 export const MIN_ZOOM = 0.02;
@@ -88,10 +88,21 @@ export function openingView(scene: Scene): Viewport {
   return { x: 48 - start.x * zoom, y: 64 - start.y * zoom, zoom };
 }
 
-/** Moves the camera only if the rectangle cannot be read where it is. */
+/** Moves the camera only if the rectangle cannot be read where it is, and for one that is nearly in view no further than it must. */
 export function bringIntoView(rect: Rect): void {
-  const { zoom } = useCamera.getState();
+  const { x, y, zoom } = useCamera.getState();
+  const visible = visibleRect();
   const isReadable = zoom >= READABLE_ZOOM * 0.75;
-  if (isReadable && encloses(visibleRect(), grow(rect, 8))) return;
-  moveCamera(centredOn(centreOf(rect), isReadable ? zoom : 1), { glide: true });
+  if (isReadable && encloses(visible, grow(rect, 8))) return;
+  const wanted = grow(rect, 24);
+  const isNear = overlaps(visible, wanted) && wanted.width < visible.width && wanted.height < visible.height;
+  if (!isReadable || !isNear)
+    return moveCamera(centredOn(centreOf(rect), isReadable ? zoom : 1), { glide: true });
+  const shift = (axis: 'x' | 'y', size: 'width' | 'height'): number =>
+    Math.max(0, visible[axis] - wanted[axis]) -
+    Math.max(0, wanted[axis] + wanted[size] - visible[axis] - visible[size]);
+  moveCamera(
+    { x: x + Math.round(shift('x', 'width') * zoom), y: y + Math.round(shift('y', 'height') * zoom), zoom },
+    { glide: true },
+  );
 }

@@ -62,6 +62,7 @@ export function dragUsualBlock(press: PointerEvent, port: Port, onClick: () => v
   followDrag(press, {
     onClick,
     onMove: (point) => useGesture.setState({ draft, aim: { point, hint } }),
-    onDrop: (point) => placeBlock((scene) => addUsualBlock(scene, draft, point)),
+    onDrop: (point) =>
+      placeBlock((scene) => addUsualBlock(scene, draft, point), port.pin.side === 'in' ? 'field' : undefined),
   });
 }

@@ -17,7 +17,7 @@ export type NoteFlowNode = Node<{ view: NoteView }, 'note'>;
 type FlowNode = BlockFlowNode | NoteFlowNode;
 
 /** The block that holds the keyboard focus, or is wanted to. It stays mounted, or the focus would be lost. */
-export const useFocusedBlock = create<{ id?: string; isWanted?: boolean }>(() => ({}));
+export const useFocusedBlock = create<{ id?: string; wanted?: 'block' | 'field' }>(() => ({}));
 
 function mountedArea(camera: Camera): Rect {
   const { x, y, width, height } = visibleRect(camera);

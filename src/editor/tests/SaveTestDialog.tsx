@@ -1,6 +1,7 @@
 import { useEffect, useId, useState, type FormEvent, type ReactNode } from 'react';
 import type { Json } from '../../blueprint/json.ts';
 import { previewValue } from '../../blueprint/preview.ts';
+import { counted } from '../../blueprint/words.ts';
 import { testOf } from '../../simulator/saved-tests.ts';
 import { freeName } from '../editing/add-block.ts';
 import { showDockTab } from '../simulation/dock-tabs.tsx';
@@ -14,7 +15,9 @@ import { runInWorker, setResult, testNameFault, type Tested } from './testing.ts
 import './tests.css';
 
 export async function askToSaveTest(recording: Recording): Promise<void> {
-  const { blueprintId, name, inputs } = recording.launch;
+  const { blueprintId, inputs, trigger } = recording.launch;
+  const seconds = Math.round(recording.advance);
+  const name = `${trigger === undefined ? 'Schedules' : recording.launch.name}${seconds > 0 ? ` over ${counted(seconds, 'second')}` : ''}`;
   const tests = await savedTests.get(blueprintId);
   const stem =
     Object.keys(inputs).length > 0

@@ -1,4 +1,5 @@
 import { wrap } from 'comlink';
+import { toast } from 'sonner';
 import { create } from 'zustand';
 import type { SavedTest } from '../../blueprint/companions.ts';
 import { messageOf } from '../../engine/evaluate.ts';
@@ -108,6 +109,14 @@ export async function acceptOutcome(id: string, test: SavedTest, result: Tested)
   );
   await replaceTest(id, test.name, { ...test, expect });
   setResult(id, test.name, { ...result, verdict: 'passed', differences: [] });
+  const takeBack = (): void => {
+    void replaceTest(id, test.name, test);
+    setResult(id, test.name, result);
+  };
+  toast(`"${test.name}" now expects the new outcome`, {
+    action: { label: 'Undo', onClick: takeBack },
+    duration: 10_000,
+  });
 }
 
 export function testNameFault(tests: readonly SavedTest[], name: string): string | undefined {
