@@ -6,7 +6,15 @@ export default defineConfig({
   base: './',
   plugins: [react()],
   worker: { format: 'es' },
-  build: { outDir: 'dist/editor', chunkSizeWarningLimit: 5000 },
+  build: {
+    outDir: 'dist/editor',
+    chunkSizeWarningLimit: 5000,
+    rolldownOptions: {
+      // What the first paint needs is one file. Left alone it is split into dozens, which compress worse.
+      output: { codeSplitting: { groups: [{ name: 'editor', tags: ['$initial'] }] } },
+      checks: { moduleLevelDirective: false },
+    },
+  },
   server: { port: 4751, strictPort: true },
   test: { include: ['src/**/*.test.ts'], testTimeout: 120_000 },
 });

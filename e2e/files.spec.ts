@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { gzipSync } from 'node:zlib';
 import sirv from 'sirv';
 import { Editor } from './editor.ts';
 import { expect, test } from './fixtures.ts';
@@ -110,4 +111,15 @@ test('the built editor works from a static host under a sub-path, and asks no ot
   expect(requested.filter((url) => !url.startsWith(home) && !/^(data|blob):/.test(url))).toEqual([]);
   await page.close();
   server.close();
+});
+
+test('the canvas shows after less than 400 kB of gzipped script', async ({ request }) => {
+  const html = await (await request.get('./')).text();
+  const scripts = [...html.matchAll(/"(\.\/assets\/[^"]+\.js)"/g)].map(([, path]) => request.get(path));
+  const sizes = await Promise.all(
+    scripts.map(async (script) => gzipSync(await (await script).body()).length),
+  );
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  expect(total).toBeGreaterThan(0);
+  expect(total).toBeLessThan(400_000);
 });
