@@ -10,7 +10,7 @@ import { DEFAULT_SETTINGS } from '../runtime/settings.ts';
 import { entryAt } from './scenario.ts';
 import { Simulation } from './simulation.ts';
 
-/** Why an event that is activated at `now` would not fire, or would fire only once. Nothing when it would repeat. */
+/** Why an event that is activated at `now` would not fire, or would fire only once or twice. Otherwise nothing. */
 export async function forecast(
   blueprint: Blueprint,
   event: string,
@@ -27,6 +27,12 @@ export async function forecast(
   const read = dateReader({ plan, host }, entryAt(plan, event), NO_STEP);
   const first = firstFiring(read, now);
   if ('reason' in first) return `It will not fire. ${first.reason}`;
-  const next = nextFiring(read, first.due, Math.max(now, first.due), DEFAULT_SETTINGS.lowestQueueTime);
-  return 'reason' in next ? `It will fire only once. ${next.reason}` : undefined;
+  // A pinned or typed date can be a good Next Run once, and is then the firing's own time.
+  let { due } = first;
+  for (const often of ['once', 'twice']) {
+    const next = nextFiring(read, due, Math.max(now, due), DEFAULT_SETTINGS.lowestQueueTime);
+    if ('reason' in next) return `It will fire only ${often}. ${next.reason}`;
+    due = next.due;
+  }
+  return undefined;
 }

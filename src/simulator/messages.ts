@@ -73,6 +73,8 @@ export interface Outcome {
   readonly troubledRuns?: number;
   /** On the virtual clock. */
   readonly time: number;
+  /** When the result or failure came. The clock may have run on since. */
+  readonly callEnded?: number;
 }
 
 /** What has happened since the batch before. */

@@ -78,7 +78,7 @@ describe('streaming', () => {
   test('sends the duration of a step that finishes in a later batch', async () => {
     const { batches } = await play(sorting(200_000));
     expect(batches[0]!.steps.durations[0]).toBe(UNFINISHED);
-    expect(batches.at(-1)!.finished.get(0)).toBeGreaterThan(0);
+    expect(batches.find(({ finished }) => finished.has(0))!.finished.get(0)).toBeGreaterThan(0);
   });
 
   test('a run that cancels itself is not a stopped one', async () => {

@@ -6,26 +6,26 @@ import { readInputs } from '../engine/inputs.ts';
 import type { Node } from '../engine/node.ts';
 import { prepare, type Plan } from '../engine/prepare.ts';
 import { Omitted, type Kept } from '../engine/retention.ts';
-import type { Run, RunError } from '../engine/run.ts';
-import { NO_STEP, Trace, TRACE_LIMITS, UNFINISHED, type TraceLimits } from '../engine/trace.ts';
+import { NO_STEP, Trace, TRACE_LIMITS, type TraceLimits } from '../engine/trace.ts';
+import type { Job } from '../runtime/job.ts';
+import { Batcher } from './batcher.ts';
 import { Debugger } from './debug/debugger.ts';
 import { describeMoment } from './debug/describe-moment.ts';
 import type { MomentView, Origins } from './debug/messages.ts';
 import type { StepValue } from './debug/moment.ts';
 import { OriginFinder } from './debug/origins.ts';
-import { describeNode, describeStep, titleOf } from './describe.ts';
+import { describeStep, titleOf } from './describe.ts';
 import { outputsAt, runAlone, type AloneRequest, type AloneResult } from './experiments/alone.ts';
 import { Prompt, type Answer } from './experiments/prompt.ts';
 import { KeptConsole, type ConsoleLimits } from './kept-console.ts';
-import type { Batch, Failure, NodeInfo, Outcome, Path, RunRequest, StepDetails } from './messages.ts';
+import type { Batch, Path, RunRequest, StepDetails } from './messages.ts';
 import type { ValuePage, ValuePath, ValueRef } from './messages.ts';
 import { createPacer, type Breathe } from './pacer.ts';
-import { pathAround, PathFinder } from './path.ts';
-import { traceNotices } from './report.ts';
+import { pathAround } from './path.ts';
 import { playScenario } from './scenario.ts';
 import { createMatcher } from './search.ts';
 import { Simulation, type LogLine } from './simulation.ts';
-import { blobOf, messagePreview, pageOf, partOf, previewOf } from './value-pages.ts';
+import { blobOf, pageOf, partOf } from './value-pages.ts';
 import { watchWorld, type World } from './world.ts';
 
 export interface SessionLimits {
@@ -44,7 +44,7 @@ export class Session {
   private plan: Plan | undefined;
   private nodes: readonly Node[] = [];
   private trace = new Trace([]);
-  private finder = new PathFinder([], this.trace);
+  private batcher: Batcher | undefined;
   debugger = proxy(new Debugger([], this.trace));
   readonly prompt = proxy(new Prompt(() => ({ nodes: this.nodes, trace: this.trace })));
   private readonly console: KeptConsole<LogLine>;
@@ -53,15 +53,12 @@ export class Session {
   /** Real milliseconds, without those between one piece of work and the next. */
   private worked = 0;
   private workingSince: number | undefined;
+  private restingSince: number | undefined;
   private isStopped = false;
-  /** The latest run that was called directly, once it has ended. */
-  private called: Run | undefined;
+  /** The latest run that was called directly. */
+  private called: Job | undefined;
   private crash: { error: unknown } | undefined;
   private searches = 0;
-  private sentSteps = 0;
-  private sentLines = 0;
-  private readonly sentNodes = new Set<number>();
-  private readonly sentUnfinished = new Set<number>();
 
   constructor(
     private readonly breathe: Breathe,
@@ -79,7 +76,6 @@ export class Session {
     this.plan = plan;
     this.nodes = plan.nodes;
     this.trace = new Trace(plan.nodes, this.limits.trace);
-    this.finder = new PathFinder(plan.nodes, this.trace);
     this.debugger = proxy(new Debugger(plan.nodes, this.trace));
     if (pauseRules) this.debugger.setRules(pauseRules);
     const { now, seed, storages } = scenario;
@@ -92,9 +88,22 @@ export class Session {
       trace: this.trace,
       debugger: this.debugger,
       onLog: (line) => this.console.add(line),
+      onJob: (job) => {
+        if (!job.item) this.called = job;
+        watcher.options.onJob(job);
+      },
       pace: () => this.pace(),
     });
     this.world = proxy(watcher.viewOf(this.simulation));
+    const { nodes, trace, console, world } = this;
+    this.batcher = new Batcher({
+      nodes,
+      trace,
+      console,
+      world,
+      debug: this.debugger,
+      simulation: this.simulation,
+    });
     return this.work((simulation) => playScenario(simulation, plan, scenario));
   }
 
@@ -114,10 +123,12 @@ export class Session {
   }
 
   /** Gives the first batch of one piece of work. The rest come from `take`, up to one with an outcome. */
-  private async work(task: (simulation: Simulation) => Promise<Run | void>): Promise<Batch> {
+  private async work(task: (simulation: Simulation) => Promise<unknown>): Promise<Batch> {
     const { simulation } = this;
     if (!simulation || this.workingSince !== undefined) throw new Error('The simulation is not at rest.');
     const since = (this.workingSince = performance.now());
+    // A block that waits for the clock is not at work while the user is away.
+    if (this.restingSince !== undefined) this.trace.discount(since - this.restingSince);
     const enough = this.trace.length + FIRST_STEPS;
     await new Promise<void>((showFirstSteps) => {
       let hasPaused = false;
@@ -134,12 +145,10 @@ export class Session {
         return !hasPaused && this.trace.length >= enough ? pause() : pacer();
       };
       void task(simulation)
-        .then(
-          (run) => (this.called = run ?? this.called),
-          (error: unknown) => (this.crash = { error }),
-        )
+        .catch((error: unknown) => (this.crash = { error }))
         .finally(() => {
-          this.worked += performance.now() - since;
+          this.restingSince = performance.now();
+          this.worked += this.restingSince - since;
           this.workingSince = undefined;
           showFirstSteps();
         });
@@ -161,53 +170,9 @@ export class Session {
   /** What has happened since the last batch. The page asks once a frame, so it is never sent more than it can take. */
   take(): Batch {
     if (this.crash) throw this.crash.error;
-    const { trace, workingSince, sentSteps, simulation } = this;
-    const newNodes: NodeInfo[] = [];
-    const introduce = (node: Node): number => {
-      if (!this.sentNodes.has(node.index)) newNodes.push(describeNode(node));
-      this.sentNodes.add(node.index);
-      return node.index;
-    };
-
-    for (let step = sentSteps; step < trace.length; step++) this.finder.add(step);
-    const path = trace.length > sentSteps ? this.finder.toPath() : undefined;
-    path?.counts.forEach((count, node) => count > 0 && introduce(this.nodes[node]!));
-    const steps = {
-      nodes: trace.nodes.slice(sentSteps, trace.length),
-      parents: trace.parents.slice(sentSteps, trace.length),
-      durations: trace.durations.slice(sentSteps, trace.length),
-    };
-    const lines = this.console.lines.slice(this.sentLines).map(({ message, node, ...rest }) => {
-      return { ...rest, message: messagePreview(message), node: introduce(node) };
-    });
-    this.sentSteps = trace.length;
-    this.sentLines += lines.length;
-    const { pause } = this.debugger;
-    if (pause) for (const node of [pause.node, pause.cause]) introduce(this.nodes[node]!);
-    const batch: Batch = {
-      newNodes,
-      steps,
-      finished: this.takeFinished(),
-      path,
-      lines,
-      stepCount: trace.length + trace.dropped,
-      milliseconds:
-        this.worked +
-        (workingSince === undefined ? 0 : performance.now() - workingSince) -
-        this.debugger.pausedMilliseconds,
-      pause,
-      traceNotices: traceNotices(trace),
-      consoleNotices: [
-        ...this.console.notices,
-        ...(simulation && workingSince === undefined ? this.world.stillWaiting() : []),
-      ],
-      now: simulation?.now() ?? 0,
-      outcome:
-        simulation && workingSince === undefined
-          ? { ...this.outcomeOf(introduce), troubledRuns: this.world.troubledRuns }
-          : undefined,
-    };
-    return transfer(batch, [steps.nodes.buffer, steps.parents.buffer, steps.durations.buffer]);
+    const { workingSince, isStopped, called } = this;
+    const worked = this.worked + (workingSince === undefined ? 0 : performance.now() - workingSince);
+    return this.batcher!.take({ isAtRest: workingSince === undefined, isStopped, worked, called });
   }
 
   details(steps: readonly number[]): StepDetails[] {
@@ -273,7 +238,7 @@ export class Session {
       for (const value of inputs.values()) if (matches(value)) return true;
       return matches(failure ?? taken ?? null);
     };
-    const found = new Int32Array(this.sentSteps);
+    const found = new Int32Array(this.batcher?.sentSteps ?? 0);
     let count = 0;
     for (let step = 0; step < found.length; step++) {
       if (isNamed[this.trace.nodes[step]!] || hasMatch(step)) found[count++] = step;
@@ -293,38 +258,8 @@ export class Session {
 
   private valueOf(ref: ValueRef): Kept {
     if (ref.of === 'answer') return this.prompt.answers[ref.answer]?.value ?? null;
-    if (ref.of === 'result') return this.called?.result ?? null;
+    if (ref.of === 'result') return this.called?.run.result ?? null;
     if (ref.of === 'line') return this.console.lines[ref.line]?.message ?? null;
     return this.trace.read(ref.step)[ref.of].get(ref.pin) ?? null;
-  }
-
-  private takeFinished(): Map<number, number> {
-    const finished = new Map<number, number>();
-    for (const step of this.sentUnfinished) {
-      if (this.trace.durations[step] === UNFINISHED) continue;
-      finished.set(step, this.trace.durations[step]!);
-      this.sentUnfinished.delete(step);
-    }
-    for (const step of this.trace.unfinished) this.sentUnfinished.add(step);
-    return finished;
-  }
-
-  private outcomeOf(introduce: (node: Node) => number): Outcome {
-    const { status = 'completed', result = {}, error } = this.called ?? {};
-    const time = this.simulation!.now();
-    if (error) return { status: 'failed', time, failure: this.failureOf(error, introduce) };
-    if (this.isStopped) return { status: 'stopped', time };
-    if (status !== 'completed') return { status: 'cancelled', time };
-    return { status, time, result: Object.keys(result).length > 0 ? previewOf(result) : undefined };
-  }
-
-  private failureOf({ code, message, node, cause }: RunError, introduce: (node: Node) => number): Failure {
-    const isFailing = (step: number): boolean =>
-      this.trace.nodes[step] === node.index &&
-      (code === 'FLOW_FAILED' || this.trace.read(step).failure !== undefined);
-    let step = this.trace.length - 1;
-    while (step !== NO_STEP && !isFailing(step)) step--;
-    // A blueprint can fail with a message of any length.
-    return { code, message: message.slice(0, 2000), node: introduce(node), cause: introduce(cause), step };
   }
 }

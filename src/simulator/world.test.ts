@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call, fn, log, repeat, toBlueprint, type Sketch } from '../testing/sketch.ts';
 import { editStorages } from './browse-storages.ts';
 import { forecast } from './forecast.ts';
@@ -63,6 +63,19 @@ describe('a session', () => {
     expect(session.world.runs('called', ALL).rows.map(({ ended }) => ended)).toEqual([0, 65_000]);
   });
 
+  test('leaves the time at rest out of the durations of waiting steps', async () => {
+    const timer = vi.spyOn(performance, 'now').mockReturnValue(0);
+    onTestFinished(() => timer.mockRestore());
+    const session = new Session(() => setImmediate());
+    const request = { blueprints: [toBlueprint(crowded)], trigger: 'main', inputs: {}, now: 0, seed: 1 };
+    await toEnd(session, session.start(request));
+    timer.mockReturnValue(4000);
+    const { finished, outcome } = await toEnd(session, session.advance(60_000));
+    // The trigger and the Wait of each of the ten that had started.
+    expect([...finished.values()]).toEqual(Array(20).fill(0));
+    expect(outcome).toMatchObject({ time: 60_000, callEnded: 0 });
+  });
+
   test('lists the first 100,000 runs, and counts the rest', async () => {
     const session = new Session(() => setImmediate());
     const request = { blueprints: [toBlueprint(every(1))], inputs: {}, now: 0, seed: 1, activate: true };
@@ -98,17 +111,34 @@ test.each([
   expect(await forecast(toBlueprint(sketch), 'event', 0, {})).toBe(reason);
 });
 
+test('the forecast meets the end that a pinned date comes to', async () => {
+  expect(
+    await forecast(toBlueprint(every(60)), 'event', 0, { now: { result: '1970-01-01T01:00:00.000Z' } }),
+  ).toBe('It will fire only twice. Next Run is 0 seconds on, and the lowest queue time is 1 second.');
+});
+
 describe('reading documents', () => {
   test.each([
     ['\uFEFF[{"a":1}, // one\r\n{"a":2},]', { documents: [{ a: 1 }, { a: 2 }] }],
     ['\uFEFF{"a":1}\r\n\r\n{"a":2}\r\n', { documents: [{ a: 1 }, { a: 2 }] }],
     ['{"a":1,"tags":["x"]}', { documents: [{ a: 1, tags: ['x'] }] }],
+    ['{"item":"Desk","lines":[{"sku":1}]}', { documents: [{ item: 'Desk', lines: [{ sku: 1 }] }] }],
+    ['{"tags":["x"],"lines":[{}]}', { documents: [{ tags: ['x'], lines: [{}] }] }],
     ['{"orders":[{"a":1}],"users":[]}', { storages: { orders: [{ a: 1 }], users: [] } }],
   ])('%j', (text, found) => expect(readDocuments(text)).toEqual(found));
 
   test.each([
     ['[{"a":1},\n 5]', 'Line 2, column 2: a document is an object'],
-    ['{"orders":[{}],\n"total":1}', 'Line 2, column 9: expected an array of documents'],
+    ['{"orders":[{},\n1]}', 'Line 2, column 1: a document is an object'],
+    [
+      '[{"_meta":{"guid":"g"}},\n{"_meta":{"guid":"g"}}]',
+      'Line 2, column 1: an earlier document has the same _meta.guid, "g".',
+    ],
+    [
+      '{"_meta":{"guid":"g"}}\n{"_meta":{"guid":"g"}}',
+      'Line 2, column 1: an earlier document has the same _meta.guid, "g".',
+    ],
+    ['{"a":[{"_meta":{"guid":"g"}},{"_meta":{"guid":"g"}}]}', 'the same _meta.guid, "g".'],
     ['{"a":1}\n{"a":}', 'Line 2, column 6: expected a value'],
     ['', 'It is empty'],
   ])('refuses %j', (text, message) => expect(() => readDocuments(text)).toThrow(message));

@@ -348,3 +348,31 @@ describe('a trail', () => {
     expect(session.originsOf({ of: 'outputs', step: 1, pin: 'results' }).leftOut).toBe(50);
   });
 });
+
+describe("a function's inputs", () => {
+  test.each([1e6, 3])(
+    'are read by name in a condition, and shown in the stack, with room for %d steps',
+    async (steps) => {
+      const run = await new Debugging(steps).start(doubling, { back: { condition: 'n == 5' } });
+      expect(run.batch.pause!.reason).toBe('breakpoint');
+      expect(run.moment.stack[0]).toMatchObject({ title: 'Function double', inputs: '(5)' });
+    },
+  );
+
+  test('are read by name in the console, wired or not, and another function has its own variables', async () => {
+    const sketch: Sketch = {
+      blocks: {
+        set: variable('set', { value: 'mine' }, 'to'),
+        call: call('send', { to: 'Ada' }),
+        send: fn('send', { to: 'value' }),
+        say: ['console_log', { message: 'sent' }],
+      },
+      wires: ['main > set > call', 'send > say'],
+    };
+    const run = await debug(sketch, { say: { condition: 'to == "Ada"' } });
+    expect(run.batch.pause!.reason).toBe('breakpoint');
+    const place = { step: run.batch.pause!.step, trigger: 'main' };
+    expect(run.session.prompt.evaluate('to', place)).toEqual({ value: 'Ada' });
+    expect(run.session.prompt.suggest('to', place)).toEqual([{ text: 'to', hint: '"Ada"' }]);
+  });
+});

@@ -10,6 +10,15 @@ import type { BlockPins, FrameView, MomentView, NamedValue } from './messages.ts
 import { Moment, type StepValue } from './moment.ts';
 
 const BLOCKS_SHOWN = 30;
+const ARGUMENTS_SHOWN = 4;
+const ARGUMENT_LENGTH = 24;
+
+function argumentsOf({ shape }: Node, valueOf: (pin: string) => Kept | undefined): string {
+  const shown = shape.outputs.slice(0, ARGUMENTS_SHOWN);
+  const texts = shown.map(({ id }) => previewOf(valueOf(id) ?? null, ARGUMENT_LENGTH).text);
+  if (shape.outputs.length > shown.length) texts.push('…');
+  return texts.length > 0 ? `(${texts.join(', ')})` : '';
+}
 
 const hasDataPins = ({ shape }: Node): boolean => shape.inputs.length + shape.outputs.length > 0;
 
@@ -34,7 +43,16 @@ export function describeMoment(nodes: readonly Node[], trace: Trace, step: numbe
     const title = isPass
       ? `${titleOf(nodeAt(trace.parents[frame.step]!))}, index ${String(trace.read(frame.step).outputs.get('index'))}`
       : titleOf(nodeAt(frame.step));
-    return { title, at: frame.at === frame.step ? '' : titleOf(nodeAt(frame.at)), step: frame.at, isPass };
+    const inputs = isPass
+      ? ''
+      : argumentsOf(nodeAt(frame.step), (pin) => trace.read(frame.step).outputs.get(pin));
+    return {
+      title,
+      inputs,
+      at: frame.at === frame.step ? '' : titleOf(nodeAt(frame.at)),
+      step: frame.at,
+      isPass,
+    };
   });
   const rank = (node: Node): number => (node.block === moment.node.block ? Infinity : moment.stepOf(node));
   const blocks = moment.blocks
@@ -64,7 +82,15 @@ export function describeLive(scope: LiveScope): MomentView {
   const stack: FrameView[] = [];
   for (let call: Call | undefined = arrival.call; call; call = call.origin?.caller) {
     const at = call === arrival.call ? arrival.node : call.node;
-    stack.push({ title: titleOf(call.trigger), at: at ? titleOf(at) : '', step: NO_STEP, isPass: false });
+    const inCall = call === arrival.call ? scope : scope.inCaller(call);
+    const inputs = argumentsOf(call.trigger, (pin) => inCall.output(inCall.arrival.call.trigger, pin));
+    stack.push({
+      title: titleOf(call.trigger),
+      inputs,
+      at: at ? titleOf(at) : '',
+      step: NO_STEP,
+      isPass: false,
+    });
   }
   const ownBlock = part.blocks.get(arrival.node.block.id)!;
   const others = [...part.blocks.values()].filter(

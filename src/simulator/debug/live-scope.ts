@@ -55,9 +55,17 @@ export class LiveScope implements Scope {
     readonly arrival: Arrival,
   ) {}
 
+  /** The same moment, for reading the inputs of a call further up the stack. */
+  inCaller(call: Call): LiveScope {
+    const arrival: Arrival = { phase: 'before', node: call.node ?? call.trigger, call, step: NO_STEP };
+    return new LiveScope(this.nodes, this.trace, this.part, arrival);
+  }
+
   named(name: string): Kept | undefined {
     const ownPin = this.pin(this.arrival.node.block.id, name);
-    return ownPin === undefined ? this.variable(name) : ownPin;
+    if (ownPin !== undefined) return ownPin;
+    const variable = this.variable(name);
+    return variable === undefined ? this.output(this.arrival.call.trigger, name) : variable;
   }
 
   pin(block: string, pin: string): Kept | undefined {
@@ -89,6 +97,8 @@ export class LiveScope implements Scope {
     }
     if (node.slot !== NO_SLOT) return arrival.call.slots[node.slot + place] ?? null;
     // A run does not hold what no wire reads, so only the trace has it.
+    const { trigger, triggerStep } = arrival.call;
+    if (node === trigger && triggerStep !== NO_STEP) return trace.read(triggerStep).outputs.get(pin) ?? null;
     const maker = node.pass && pin !== 'results' ? node.pass : node;
     const step = trace.hasRoom
       ? lastInCall(nodes, trace, arrival.call.triggerStep, trace.length, (found) => found === maker)

@@ -43,6 +43,8 @@ export interface NamedValue {
 
 export interface FrameView {
   readonly title: string;
+  /** A call's arguments, in short. */
+  readonly inputs: string;
   /** The title of the block that it has got to, and that block's step. */
   readonly at: string;
   readonly step: number;

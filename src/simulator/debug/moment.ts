@@ -53,11 +53,13 @@ export function lastInCall(
 
 /**
  * One call as it was at one of its steps, worked out from the trace. The step itself counts as done,
- * unless the run is paused before it. As a `Scope`, bare names are that step's pins and the call's variables.
+ * unless the run is paused before it. As a `Scope`, bare names are that step's pins and the call's variables and inputs.
  */
 export class Moment implements Scope {
   /** By node, its last step in this call so far. */
   private readonly latest: Int32Array;
+  /** Its trigger's step. */
+  private readonly call: number;
 
   constructor(
     private readonly nodes: readonly Node[],
@@ -65,7 +67,7 @@ export class Moment implements Scope {
     readonly step: number,
   ) {
     const latest = (this.latest = new Int32Array(nodes.length).fill(NO_STEP));
-    const call = callOf(nodes, trace, step);
+    const call = (this.call = callOf(nodes, trace, step));
     if (followsGap(trace, step)) return;
     const { nodes: nodeAt, parents } = trace;
     // Most steps have the same parent as their neighbour.
@@ -82,6 +84,12 @@ export class Moment implements Scope {
 
   get node(): Node {
     return this.nodes[this.trace.nodes[this.step]!]!;
+  }
+
+  /** The names of the call's inputs, which are the out-pins of its trigger. */
+  get inputs(): string[] {
+    if (this.call === NO_STEP) return [];
+    return this.nodes[this.trace.nodes[this.call]!]!.shape.outputs.map(({ id }) => id);
   }
 
   /** Innermost first. */
@@ -146,8 +154,11 @@ export class Moment implements Scope {
     const { blueprint, block } = this.node;
     const ownPin = this.pin(block.id, name);
     if (ownPin !== undefined) return ownPin;
-    const exists = this.nodes.some((node) => node.blueprint === blueprint && node.shape.variable === name);
-    return exists ? this.read(this.variables.get(name)) : undefined;
+    const users = this.nodes.filter((node) => node.blueprint === blueprint && node.shape.variable === name);
+    // Another function's variable does not hide an input of this one.
+    if (this.inputs.includes(name) && !users.some(({ part }) => part === this.node.part))
+      return this.read({ of: 'outputs', step: this.call, pin: name });
+    return users.length > 0 ? this.read(this.variables.get(name)) : undefined;
   }
 
   pin(block: string, pin: string): Kept | undefined {

@@ -85,7 +85,7 @@ export class Prompt {
       if (!found.has(text) && (starts(text) || (title && starts(title)))) found.set(text, hint);
     };
     const pinsOf = ({ shape }: Node): string[] => [...shape.outputs, ...shape.inputs].map(({ id }) => id);
-    for (const name of [...moment.variables.keys(), ...pinsOf(moment.node)])
+    for (const name of [...moment.variables.keys(), ...moment.inputs, ...pinsOf(moment.node)])
       offer(spell(name), () => moment.named(name));
     for (const node of moment.blocks) {
       for (const pin of pinsOf(node))
