@@ -224,3 +224,23 @@ test('a value is traced back from the console, a card, a step and a variable', a
   await editor.pane.getByRole('button', { name: 'What made total' }).click();
   await expect(editor.links.nth(2)).toHaveText(/^total6set by Add/);
 });
+
+test('the breakpoint of a block that is deleted during a pause stops holding, until Undo', async ({
+  page,
+}) => {
+  const editor = await Debugging.with(page, doubling);
+  await editor.breakpoint('log').click();
+  await editor.breakpoint('collect').click();
+  await editor.play('Paused');
+  await expect(editor.banner).toContainText('Before Log');
+  await editor.header('log').click();
+  await page.keyboard.press('Delete');
+  await expect(editor.block('log')).toBeHidden();
+  await editor.press('F8', 'Before Collect');
+  await page.keyboard.press('F8');
+  await expect(editor.lines).toHaveText([/^Started/, '6', '10']);
+  await expect(editor.banner).toContainText('Before Collect');
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(editor.block('log')).toBeAttached();
+  await editor.press('F8', 'Before Log');
+});

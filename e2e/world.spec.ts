@@ -305,6 +305,70 @@ test('storages are loaded, browsed and edited, and a run starts from the sample 
   await expect(world.console).toContainText('Shelf');
 });
 
+test('every way of starting carries on from what the last run of that blueprint left', async ({ page }) => {
+  const world = await World.of(page, {
+    blocks: {
+      fields: ['mutations_set', { field: 'item', value: 'Lamp' }],
+      create: ['function_create_document', { storage: 'orders' }],
+    },
+    wires: ['main > create', 'fields.result > create.mutations'],
+  });
+  const documents = world.rows('Documents');
+  const choice = world.storages.getByLabel('Next run starts from');
+  const order = async (item: string): Promise<void> => {
+    await world.block('fields').getByRole('textbox', { name: 'Value', exact: true }).fill(item);
+    await page.keyboard.press('Enter');
+  };
+  await world.button('Fit to view').click();
+  await world.play();
+  await world.tab('Storages');
+  await choice.selectOption('What the last run left');
+
+  await order('Desk');
+  await world.button('+1m: Advance the clock by a minute').click();
+  await expect(documents).toHaveText([/Lamp/, /Desk/]);
+  await order('Sofa');
+  await world.console.getByRole('combobox', { name: 'Console input' }).fill('main()');
+  await page.keyboard.press('Enter');
+  await expect(documents).toHaveText([/Lamp/, /Desk/, /Sofa/]);
+
+  await world.import({ blocks: { say: log('other') }, wires: ['main > say'] }, 'Other');
+  await expect(page.locator('.run-state')).toContainText('in Sketch');
+  await expect(choice).toHaveValue('sample');
+  await world.play();
+  await expect(world.console).toContainText('other');
+  await page.getByRole('link', { name: 'Sketch', exact: true }).click();
+  await expect(choice).toHaveValue('last');
+  await world.play();
+  await expect(documents).toHaveText([/Lamp/, /Desk/, /Sofa/, /Sofa/]);
+
+  await world.button('Reset').click();
+  await expect(choice).toHaveValue('sample');
+  await world.play();
+  await expect(documents).toHaveText([/Sofa/]);
+});
+
+test('after Stop, advancing the clock plays the simulation again from its start', async ({ page }) => {
+  const world = await World.of(page, {
+    blocks: { ...minutely.blocks, say: log('fired') },
+    wires: [...minutely.wires, 'event > say'],
+  });
+  await world.button('Fit to view').click();
+  await world.setStart('2030-03-01T09:00');
+  const breakpoint = world.block('say').getByRole('button', { name: 'Breakpoint' });
+  await breakpoint.click();
+  await world.button('+1h: Advance the clock by an hour').click();
+  await expect(world.status).toHaveText('Paused');
+  await world.tab('Timeline');
+  await expect(world.rows('Runs')).toHaveText([/Paused/]);
+  await world.button('Stop').click();
+  await expect(world.status).toHaveText('Stopped');
+  await breakpoint.click();
+  await world.advance('by a minute', 'Mar 1 09:01:00');
+  await expect(world.rows('Runs')).toHaveText([/09:00:00.*Completed/, /09:01:00.*Completed/]);
+  await expect(world.cards('later')).toHaveText('Mar 1 09:02:00');
+});
+
 test('the gallery has background work to try', async ({ page }) => {
   const world = await World.of(page);
   const gallery = page.getByRole('region', { name: 'Examples' });

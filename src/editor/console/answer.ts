@@ -11,9 +11,8 @@ import type { Place, Suggestion } from '../../simulator/experiments/prompt.ts';
 import { programOf } from '../../simulator/program.ts';
 import { pinsOf } from '../pinning/pins.ts';
 import { chooseStep } from '../simulation/choose.ts';
-import { isOutOfDate } from '../simulation/edited.ts';
 import type { Recording } from '../simulation/recording.ts';
-import { callInRun, restingRecording, startRun } from '../simulation/runner.ts';
+import { callInRun, continuableRecording, startRun } from '../simulation/runner.ts';
 import { useSimulation } from '../simulation/state.ts';
 import { VALUE_LOST } from '../values/ValueTree.tsx';
 import { useCurrent } from '../workspace/current.ts';
@@ -62,9 +61,8 @@ async function callFunction(text: string, name: string, given: readonly CallArgu
   const { recording, outcome, loss } = useSimulation.getState();
   if (recording && !outcome && !loss) throw new Error('A run is under way. Let it end, or stop it, first.');
 
-  const resting = restingRecording();
-  // A simulation holds the blueprints as they were when it started.
-  if (resting?.program.ids.includes(called.blueprintId) && !isOutOfDate(resting, blueprints)) {
+  const resting = continuableRecording();
+  if (resting?.program.ids.includes(called.blueprintId)) {
     // The call happens after the last step, so the view goes there.
     chooseStep(NO_STEP);
     await echo(resting, text);

@@ -65,10 +65,12 @@ export function endEntries({ launch, lines }: Recording, ending: Ending | undefi
   const end = { key: 'end', time: outcome?.time ?? lines.at(-1)?.time ?? launch.now, step: NO_STEP } as const;
   if (!outcome)
     return loss ? [{ ...end, level: status === 'failed' ? 'error' : 'warning', remark: loss }] : [];
-  const { failure, result } = outcome;
+  const { failure, result, callEnded = end.time } = outcome;
   if (failure) {
     const { code, message, node, step } = failure;
-    return [{ ...end, level: 'error', node, step, remark: `Failed with ${code}: ${message}` }];
+    return [
+      { ...end, time: callEnded, level: 'error', node, step, remark: `Failed with ${code}: ${message}` },
+    ];
   }
   const effort = `${counted(stepCount, 'step')} in ${formatDuration(milliseconds)}`;
   if (status !== 'completed')
@@ -83,6 +85,12 @@ export function endEntries({ launch, lines }: Recording, ending: Ending | undefi
   if (!result) return [finished];
   return [
     finished,
-    { ...finished, key: 'result', remark: 'Result', value: { preview: result, ref: RESULT } },
+    {
+      ...finished,
+      key: 'result',
+      time: callEnded,
+      remark: 'Result',
+      value: { preview: result, ref: RESULT },
+    },
   ];
 }

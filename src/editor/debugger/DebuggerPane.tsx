@@ -2,6 +2,8 @@ import { CircleAlert, CirclePause, History, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NO_STEP } from '../../engine/trace.ts';
 import type { Pause } from '../../simulator/debug/messages.ts';
+import { useOtherBlueprintOfRun } from '../simulation/edited.ts';
+import { Notices } from '../simulation/Notices.tsx';
 import { stepNumber, useSimulation } from '../simulation/state.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { CommandButton } from '../ui/CommandButton.tsx';
@@ -27,6 +29,7 @@ export function DebuggerPane(): ReactNode {
   const loss = useSimulation((state) => state.loss);
   useSimulation((state) => state.status);
   const trail = useDebugger((state) => state.trail);
+  const elsewhere = useOtherBlueprintOfRun();
   const step = chosen === NO_STEP ? (pause?.step ?? NO_STEP) : chosen;
   const { resume, stepOver, stepInto, stepOut } = debugCommands;
   return (
@@ -38,6 +41,7 @@ export function DebuggerPane(): ReactNode {
         ))}
         <IconButton icon={X} label="Back to the inspector" onClick={closeDebugger} />
       </div>
+      <Notices notices={[elsewhere !== undefined && `This run is of another blueprint, "${elsewhere}".`]} />
       {recording && trail ? (
         <Trail key={JSON.stringify(trail.value)} recording={recording} {...trail} />
       ) : (

@@ -90,7 +90,7 @@ function CallStack({ stack, step }: { stack: readonly FrameView[]; step: number 
           key={depth}
           type="button"
           className="row debug-row debug-frame"
-          title={[frame.title, frame.at].filter(Boolean).join(', at ')}
+          title={[frame.title + frame.inputs, frame.at].filter(Boolean).join(', at ')}
           aria-current={depth === Math.max(0, current)}
           disabled={frame.step === NO_STEP}
           onClick={() => {
@@ -99,7 +99,10 @@ function CallStack({ stack, step }: { stack: readonly FrameView[]; step: number 
           }}
         >
           {frame.isPass ? <Repeat /> : <SquareFunction />}
-          <span className="clip">{frame.title}</span>
+          <span className="clip">
+            {frame.title}
+            {frame.inputs && <span className="mono">{frame.inputs}</span>}
+          </span>
           <span className="grow clip muted">{frame.at}</span>
         </button>
       ))}

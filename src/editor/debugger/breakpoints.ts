@@ -1,8 +1,10 @@
-import { own, withField } from '../../blueprint/json.ts';
+import { deepEqual, own, withField } from '../../blueprint/json.ts';
 import type { Breakpoint, Breakpoints, PauseRules } from '../../simulator/debug/messages.ts';
 import type { Program } from '../../simulator/program.ts';
 import { useSimulation } from '../simulation/state.ts';
 import { defineAttachment } from '../workspace/attachments.ts';
+import { useCurrent } from '../workspace/current.ts';
+import type { Blueprints } from '../workspace/workspace.ts';
 import { usePreferences } from '../workspace/preferences.ts';
 
 export const breakpoints = defineAttachment<Breakpoints>('breakpoints', {});
@@ -21,8 +23,15 @@ export function toggleBreakpoints(blueprintId: string, blocks: readonly string[]
   );
 }
 
+/** A deleted block's breakpoint stays stored for Undo, but a run that still has the block must not pause there. */
+function inForce(id: string, all: Breakpoints, blueprints: Blueprints): Breakpoints {
+  return Object.fromEntries(Object.entries(all).filter(([block]) => blueprints.get(id)?.blocks.has(block)));
+}
+
 export async function pauseRulesFor({ ids }: Program): Promise<PauseRules> {
-  const all = await Promise.all(ids.map((id) => breakpoints.get(id)));
+  const all = await Promise.all(
+    ids.map(async (id) => inForce(id, await breakpoints.get(id), useCurrent.getState().blueprints)),
+  );
   const { pauseOnSystemError, pauseOnNoSuccess } = usePreferences.getState();
   return { breakpoints: all, onSystemError: pauseOnSystemError, onNoSuccess: pauseOnNoSuccess };
 }
@@ -36,6 +45,13 @@ async function tellSimulation(): Promise<void> {
 }
 
 breakpoints.subscribe(() => void tellSimulation());
+useCurrent.subscribe((now, before) => {
+  const hasChanged = (id: string): boolean => {
+    const all = breakpoints.peek(id);
+    return !deepEqual(inForce(id, all, now.blueprints), inForce(id, all, before.blueprints));
+  };
+  if (useSimulation.getState().recording?.program.ids.some(hasChanged)) void tellSimulation();
+});
 usePreferences.subscribe((now, before) => {
   if (
     now.pauseOnSystemError !== before.pauseOnSystemError ||

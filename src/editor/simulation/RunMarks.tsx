@@ -4,6 +4,7 @@ import { counted } from '../../blueprint/words.ts';
 import { NO_STEP } from '../../engine/trace.ts';
 import { showTrail } from '../debugger/open.tsx';
 import { showValue } from '../values/show-value.tsx';
+import { shortDate } from '../world/time.ts';
 import { useBlockRuns } from './block-runs.ts';
 import { shortCount } from './format.ts';
 import type { Recording } from './recording.ts';
@@ -26,12 +27,14 @@ function Card({ step, pin }: { step: number; pin: string }): ReactNode {
   const value = details?.outputs.find((output) => output.pin === pin);
   if (!details || !value) return null;
   const ref = { of: 'outputs', step: details.step, pin } as const;
+  const date = shortDate(value.text, useSimulation.getState().recording?.launch.now ?? 0);
   const titleIn = (recording: Recording): string => `${value.label} of ${recording.nodeOf(ref.step).title}`;
   return (
     <button
       type="button"
       className="pin-card nodrag"
       data-kind={value.kind}
+      data-date={date && true}
       title={`${value.label}: ${value.text}`}
       onFocus={(event) => event.stopPropagation()}
       onClick={(event) => {
@@ -44,7 +47,7 @@ function Card({ step, pin }: { step: number; pin: string }): ReactNode {
         showTrail(titleIn(useSimulation.getState().recording!), ref);
       }}
     >
-      {value.text}
+      {date ?? value.text}
     </button>
   );
 }

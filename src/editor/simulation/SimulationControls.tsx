@@ -10,7 +10,7 @@ import { CommandButton } from '../ui/CommandButton.tsx';
 import { useCurrent } from '../workspace/current.ts';
 import { runCommand, stopCommand } from './commands.ts';
 import { showDockTab } from './dock-tabs.tsx';
-import { useIsEditedSinceRun } from './edited.ts';
+import { useIsEditedSinceRun, useOtherBlueprintOfRun } from './edited.ts';
 import { formatDuration, shortCount } from './format.ts';
 import { LiveButton } from './live.tsx';
 import { repeatable, run } from './play.tsx';
@@ -82,6 +82,7 @@ function RunState(): ReactNode {
   const status = useSimulation((state) => (state.pause ? 'paused' : state.status));
   const duration = useSimulation(({ milliseconds }) => formatDuration(milliseconds));
   const isEdited = useIsEditedSinceRun();
+  const elsewhere = useOtherBlueprintOfRun();
   const troubled = useSimulation(({ outcome }) =>
     outcome?.status === 'stopped' ? 0 : (outcome?.troubledRuns ?? 0),
   );
@@ -91,7 +92,14 @@ function RunState(): ReactNode {
       {state && <state.icon />}
       <span role="status">{state?.label}</span>
       {state &&
-        (isEdited ? (
+        (elsewhere !== undefined ? (
+          <span
+            className="clip muted run-elsewhere"
+            title={`This run is of another blueprint, "${elsewhere}".`}
+          >
+            in {elsewhere}
+          </span>
+        ) : isEdited ? (
           <span className="run-edited">edited since</span>
         ) : troubled > 0 ? (
           <button

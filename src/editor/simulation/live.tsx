@@ -74,8 +74,7 @@ function rerun(): void {
     isOutOfDate(recording, blueprints);
   const obstacle = isDue ? obstacleTo(recording.launch) : undefined;
   useLive.setState({ obstacle });
-  if (isDue && !obstacle)
-    void startRun({ ...recording.launch, advance: recording.advance }, { isQuiet: true });
+  if (isDue && !obstacle) void startRun(recording.relaunch(), { isQuiet: true });
 }
 
 let timer: ReturnType<typeof setTimeout> | undefined;

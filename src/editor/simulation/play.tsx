@@ -11,7 +11,6 @@ import { loadPart } from '../values/load-part.ts';
 import { sampleData } from '../workspace/attachments.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { clockStart, startTime } from '../world/clock-start.ts';
-import { withStartingData } from '../world/starting-data.ts';
 import { showDockTab } from './dock-tabs.tsx';
 import type { Launch } from './recording.ts';
 import { recallValues, rememberValues, type SimulationValues } from './remembered.ts';
@@ -75,7 +74,7 @@ export async function play(blueprintId: string, block: string): Promise<void> {
       now: startTime(chosenStart),
       seed: values.seed ?? newSeed(),
     };
-    void startRun(await withStartingData(launch));
+    void startRun(launch);
     void rememberValues(blueprintId, block, values);
     if (chosenStart !== start) void clockStart.update(blueprintId, () => chosenStart);
     if (trigger.event?.kind === 'repeat') showDockTab('Timeline');
@@ -111,25 +110,25 @@ export async function playClock(advance: number): Promise<void> {
     activate: true,
     advance,
   };
-  await startRun(await withStartingData(launch));
+  await startRun(launch);
 }
 
 /** The last run, as far as its clock has got, if it went through the open blueprint and its trigger is still there. */
 export function repeatable(): Launch | undefined {
   const { recording } = useSimulation.getState();
   if (!recording?.program.ids.includes(useCurrent.getState().id)) return undefined;
-  const { launch, advance } = recording;
+  const launch = recording.relaunch();
   const isThere =
     launch.trigger === undefined
       ? useCurrent.getState().blueprints.has(launch.blueprintId)
       : triggerAt(launch.blueprintId, launch.trigger);
-  return isThere ? { ...launch, advance } : undefined;
+  return isThere ? launch : undefined;
 }
 
 /** Repeats the last run. When there is none, or its values no longer fit, it asks for values. */
 export async function run(): Promise<void> {
   const last = repeatable();
-  await (last ? repeat(await withStartingData(last)) : playLikeliest());
+  await (last ? repeat(last) : playLikeliest());
 }
 
 /** Starts a launch that `repeatable` gave, on the blueprint as it is now. */

@@ -14,6 +14,8 @@ export interface Launch extends Scenario {
   readonly name: string;
   /** Where `storages` came from, such as "what the last run left". */
   readonly storagesFrom?: string;
+  /** It plays an earlier launch again, so its `storages` give way to what the last run left, if that is chosen. */
+  readonly isRepeat?: boolean;
 }
 
 let recordings = 0;
@@ -32,6 +34,8 @@ export class Recording {
   advance: number;
   /** Something was done that a scenario cannot hold, such as a further call or an edit to a document. */
   hasDiverged = false;
+  /** Its outcome does not always say so, as a failed call's stays. */
+  wasStopped = false;
   private hasBegun = false;
   private wanted: { steps: number[]; answer: Promise<StepDetails[] | undefined> } | undefined;
 
@@ -50,6 +54,11 @@ export class Recording {
   /** What reproduces all that has been played so far, unless it `hasDiverged`. */
   scenario(): Scenario {
     return { ...this.started, advance: this.advance };
+  }
+
+  /** What plays it again, as far as its clock has got. */
+  relaunch(): Launch {
+    return { ...this.launch, advance: this.advance, isRepeat: true };
   }
 
   add({ newNodes, steps, finished, path, lines, now }: Batch): void {

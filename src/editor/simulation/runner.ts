@@ -11,8 +11,10 @@ import { followPause } from '../debugger/travel.ts';
 import { inForce } from '../pinning/pins.ts';
 import { pinnedOutputs, sampleData } from '../workspace/attachments.ts';
 import { useCurrent } from '../workspace/current.ts';
+import { withStartingData } from '../world/starting-data.ts';
 import { chooseStep, revealNode } from './choose.ts';
 import { Connection } from './connection.ts';
+import { isOutOfDate } from './edited.ts';
 import { Recording, type Launch } from './recording.ts';
 import { IDLE, isRunning, publish, useSimulation } from './state.ts';
 
@@ -57,8 +59,10 @@ async function scenarioOf(launch: Launch, { ids }: Program): Promise<Scenario> {
   return { trigger, inputs, now, seed, activate, advance, storages, pins };
 }
 
-export async function startRun(launch: Launch, { isQuiet = false } = {}): Promise<void> {
+/** Every simulation on show starts here. */
+export async function startRun(wanted: Launch, { isQuiet = false } = {}): Promise<void> {
   if (isRunning()) await stopRun();
+  const launch = await withStartingData(wanted);
   const program = programOf(useCurrent.getState().blueprints, launch.blueprintId);
   const scenario = await scenarioOf(launch, program);
   const pauseRules = isQuiet ? undefined : await pauseRulesFor(program);
@@ -81,6 +85,16 @@ export async function startRun(launch: Launch, { isQuiet = false } = {}): Promis
 export function restingRecording(): Recording | undefined {
   const { recording, outcome, loss } = useSimulation.getState();
   return outcome && !loss && recording === latest ? recording : undefined;
+}
+
+/**
+ * The simulation on show, if more can happen in it. It holds the blueprints as they were when it started, and
+ * Stop cuts its runs short in a way that no replay would.
+ */
+export function continuableRecording(): Recording | undefined {
+  const recording = restingRecording();
+  if (!recording || recording.wasStopped) return undefined;
+  return isOutOfDate(recording, useCurrent.getState().blueprints) ? undefined : recording;
 }
 
 /**
@@ -143,6 +157,7 @@ async function follow(recording: Recording, first: Batch | Promise<Batch | undef
 
 export async function stopRun(): Promise<void> {
   if (!isRunning()) return;
+  if (latest) latest.wasStopped = true;
   const timer = setTimeout(() => lose('The simulator did not answer Stop.', 'stopped'), PATIENCE_MS);
   await connect().ask(({ session }) => session.stop());
   clearTimeout(timer);

@@ -18,13 +18,16 @@ export function StepList({ recording, rows, isFlat }: StepListProps): ReactNode 
   const chosen = useSimulation((state) => state.chosen);
   const progress = useSimulation(progressOf);
   const failed = useSimulation((state) => failureOf(state)?.step);
-  const { scroller, onScroll, showRow, contentHeight, first, end, shift, rowsPerPage, height } = useRowWindow(
-    rows.length,
-  );
+  const { scroller, onScroll, showRow, showAtTop, contentHeight, first, end, shift, rowsPerPage, height } =
+    useRowWindow(rows.length);
 
   const showChosen = useEffectEvent(() => {
     const row = chosen === NO_STEP ? -1 : rows.indexOf(chosen);
-    if (row >= 0) showRow(row);
+    if (row < 0) return;
+    // A run that is chosen from elsewhere, such as the timeline, is opened for the steps under it.
+    const opensRun = tree.parents[chosen] === NO_STEP && document.activeElement !== scroller.current;
+    if (opensRun) showAtTop(row);
+    else showRow(row);
   });
   useLayoutEffect(() => showChosen(), [chosen, height]);
 

@@ -12,7 +12,7 @@ import { useDetails } from '../simulation/use-details.ts';
 import { inkColour } from '../ui/theme.ts';
 
 const INDENT = 12;
-/** Deeper rows show their depth as a number, so that their text stays in view. */
+/** Deeper rows all have one indent more, with their depth in it, so that their text stays in view. */
 const DEEPEST_INDENTED = 10;
 
 export const rowId = (step: number): string => `trace-step-${step}`;
@@ -59,10 +59,11 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       aria-selected={isChosen}
       data-later={isLater || undefined}
       data-failed={hasFailed || undefined}
-      style={{ paddingLeft: 4 + (depth > DEEPEST_INDENTED ? 0 : depth * INDENT) }}
+      style={{ paddingLeft: 4 + Math.min(depth, DEEPEST_INDENTED + 1) * INDENT }}
       onClick={() => chooseStep(step)}
       onDoubleClick={isExpanded === undefined ? undefined : toggle}
     >
+      {depth > DEEPEST_INDENTED && <span className="step-depth">depth {depth}</span>}
       {isFlat ? (
         <span className="step-number">{stepNumber(step)}</span>
       ) : isExpanded === undefined ? (
@@ -79,7 +80,6 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
           <ChevronRight className="twisty" />
         </span>
       )}
-      {depth > DEEPEST_INDENTED && <span className="step-depth">depth {depth}</span>}
       {hasFailed ? (
         <CircleAlert role="img" aria-label="Failed" />
       ) : (

@@ -60,11 +60,14 @@ export function useRowWindow(count: number) {
     setTop((before) => Math.min(rowTop, Math.max(before, rowTop + ROW_HEIGHT - clientHeight)));
   }, []);
 
+  const showAtTop = useCallback((row: number): void => setTop(row * ROW_HEIGHT), []);
+
   const first = Math.max(0, Math.floor(top / ROW_HEIGHT) - OVERSCAN);
   return {
     scroller,
     onScroll,
     showRow,
+    showAtTop,
     contentHeight,
     first,
     end: Math.min(count, Math.ceil((top + height) / ROW_HEIGHT) + OVERSCAN),

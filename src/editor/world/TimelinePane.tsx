@@ -55,6 +55,20 @@ function openTrace({ id, step, trigger }: RunRow): void {
   showDockTab('Trace');
 }
 
+function RunOutcome({ status, cause, step }: RunRow): ReactNode {
+  const isPaused = useSimulation(({ recording, pause }) => {
+    if (!recording || !pause || pause.step === NO_STEP) return false;
+    let at = pause.step;
+    while (at > step) at = recording.tree.parents[at]!;
+    return step !== NO_STEP && at === step;
+  });
+  return (
+    <span className="run-outcome" data-status={isPaused ? 'paused' : status} title={cause}>
+      {isPaused ? 'Paused' : OUTCOMES[status]}
+    </span>
+  );
+}
+
 const COLUMNS: readonly Column<RunRow>[] = [
   {
     title: 'Run',
@@ -96,11 +110,7 @@ const COLUMNS: readonly Column<RunRow>[] = [
   {
     title: 'Outcome',
     width: '64px',
-    cell: ({ status, cause }) => (
-      <span className="run-outcome" data-status={status} title={cause}>
-        {OUTCOMES[status]}
-      </span>
-    ),
+    cell: (row) => <RunOutcome {...row} />,
   },
 ];
 

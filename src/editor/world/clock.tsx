@@ -2,10 +2,9 @@
 import { Clock, FastForward, SkipForward } from 'lucide-react';
 import { toast } from 'sonner';
 import { showDockTab, useDockTab } from '../simulation/dock-tabs.tsx';
-import { isOutOfDate } from '../simulation/edited.ts';
 import { playClock, repeat, repeatable } from '../simulation/play.tsx';
 import type { Recording } from '../simulation/recording.ts';
-import { advanceRun, restingRecording } from '../simulation/runner.ts';
+import { advanceRun, continuableRecording } from '../simulation/runner.ts';
 import { useSimulation } from '../simulation/state.ts';
 import type { Command } from '../ui/command.ts';
 import { openDialog } from '../ui/dialogs.tsx';
@@ -30,13 +29,12 @@ function cameToRest(): Promise<void> {
   });
 }
 
-/** The simulation on show, if it is of the open blueprint as that is now. */
+/** The simulation on show, if it is of the open blueprint and can go on. */
 function upToDate(): Recording | undefined {
-  const recording = repeatable() && restingRecording();
-  return recording && !isOutOfDate(recording, useCurrent.getState().blueprints) ? recording : undefined;
+  return repeatable() && continuableRecording();
 }
 
-/** After an edit, the simulation is played again up to the new time, so that it never runs an old blueprint. */
+/** After an edit or Stop, the simulation is played again from its start up to the new time. */
 async function advanceClock(seconds: number): Promise<void> {
   const [recording, last] = [upToDate(), repeatable()];
   if (recording) return advanceRun(recording.now + seconds * 1000);
