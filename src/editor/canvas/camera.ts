@@ -72,8 +72,10 @@ export function zoomTo(zoom: number): void {
 
 export function fitted(bounds: Rect): Viewport {
   const { width, height } = useCamera.getState();
-  const { zoom } = getViewportForBounds(bounds, width, height, MIN_ZOOM, 1, { x: '32px', y: '44px' });
-  return centredOn(centreOf(bounds), zoom);
+  const { zoom } = getViewportForBounds(bounds, width, height, MIN_ZOOM, 1, { x: '32px', y: '56px' });
+  const centred = centredOn(centreOf(bounds), zoom);
+  // The tools and the clock take the bottom edge.
+  return { ...centred, y: centred.y - 12 };
 }
 
 /** All of a blueprint if it can still be read that way, or else its start. */

@@ -1,7 +1,6 @@
 import { FlaskConical, ListChecks } from 'lucide-react';
 import { showDockTab } from '../simulation/dock-tabs.tsx';
 import { restingRecording } from '../simulation/runner.ts';
-import { useSimulation } from '../simulation/state.ts';
 import type { Command } from '../ui/command.ts';
 import { loadPart } from '../values/load-part.ts';
 import { useCurrent } from '../workspace/current.ts';
@@ -9,9 +8,10 @@ import { useCurrent } from '../workspace/current.ts';
 export const saveAsTestCommand: Command = {
   title: 'Save as test',
   icon: FlaskConical,
-  isEnabled: () =>
-    restingRecording()?.launch.blueprintId === useCurrent.getState().id &&
-    useSimulation.getState().status !== 'stopped',
+  isEnabled() {
+    const recording = restingRecording();
+    return recording?.launch.blueprintId === useCurrent.getState().id && !recording.wasStopped;
+  },
   run: async () => (await loadPart(import('./SaveTestDialog.tsx')))?.askToSaveTest(restingRecording()!),
 };
 
