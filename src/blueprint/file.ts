@@ -8,12 +8,18 @@ import { InputError, parseJson, placeOfPath, stringifyJson } from './parse-json.
 export const FORMAT = 1;
 export const FILE_SUFFIX = '.blueprint.json';
 
-const text = z.string('must be text in double quotes');
-const id = text.regex(ID_PATTERN, 'may have only letters, digits, _ and -');
-const end = text.regex(/^[\w-]+\.[\w-]+$/, 'must be written "block.pin"');
+const NOT_TEXT = 'must be text in double quotes';
+const text = z.string(NOT_TEXT);
+// A template is matched as it is parsed. A `regex` check allocates more than the part that it checks.
+const matching = (pattern: RegExp, fault: string): z.ZodType<string> =>
+  z.templateLiteral([z.string().regex(pattern)], {
+    error: ({ input }) => (typeof input === 'string' ? fault : NOT_TEXT),
+  });
+const id = matching(ID_PATTERN, 'may have only letters, digits, _ and -');
+const end = matching(/^[\w-]+\.[\w-]+$/, 'must be written "block.pin"');
 const coordinate = z.number('must be a number').min(-1e9, 'is too far out').max(1e9, 'is too far out');
 const pair = z.tuple([coordinate, coordinate], 'must be two numbers, such as [0, 0]');
-const fields = z.custom<JsonObject>(isObject, 'must be an object');
+const fields = z.object({}, 'must be an object') as z.ZodType<JsonObject>;
 const part = <T extends z.ZodRawShape>(shape: T) => z.object(shape, 'must be an object');
 const list = <T extends z.ZodType>(item: T) => z.array(item, 'must be a list');
 
