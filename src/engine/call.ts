@@ -43,7 +43,7 @@ export class Call implements Context {
   /** The calls that its current block is making. */
   batch: Batch | null = null;
   returned: JsonArray | null = null;
-  /** The call under it on the run's ready stack. */
+  /** The next call on the run's ready stack, or in its line of woken calls. */
   below: Call | null = null;
   /** The step that its next steps nest under. */
   parentStep: number;

@@ -32,7 +32,8 @@ export class Run {
   /** The top of a stack of calls that can go on. A new call goes on top of its caller, so it starts at once. */
   private ready: Call | null;
   /** Calls whose promise has settled, first in, first out. */
-  private woken: Set<Call> | null = null;
+  private woken: Call | null = null;
+  private lastWoken: Call | null = null;
   /** The ready stack, put aside so that `advance` returns as soon as a block waits. */
   private aside: { readonly ready: Call | null } | null = null;
   private unfinished = 1;
@@ -51,15 +52,13 @@ export class Run {
   }
 
   get canAdvance(): boolean {
-    return (
-      this.status === 'running' && (this.ready !== null || this.aside !== null || Boolean(this.woken?.size))
-    );
+    return this.status === 'running' && (this.ready !== null || this.aside !== null || this.woken !== null);
   }
 
   /** The call that the next flow step belongs to. None when `advance` would return at once, or pass the limit. */
   get upcoming(): Call | null {
     if (this.stepsLeft <= 0) return null;
-    return this.ready ?? (this.aside ? null : (this.woken?.values().next().value ?? null));
+    return this.ready ?? (this.aside ? null : this.woken);
   }
 
   /** Its trigger's step in the trace. */
@@ -204,7 +203,7 @@ export class Run {
       (result) =>
         settle(() => {
           this.finishBlock(node, call, result, step);
-          (this.woken ??= new Set()).add(call);
+          this.addWoken(call);
         }),
       (error: unknown) => settle(() => this.fail(call, error, step)),
     );
@@ -222,15 +221,22 @@ export class Run {
     this.ready = call;
   }
 
+  private addWoken(call: Call): void {
+    call.below = null;
+    if (this.woken === null) this.woken = call;
+    else this.lastWoken!.below = call;
+    this.lastWoken = call;
+  }
+
   private takeWoken(): Call | null {
     if (this.aside !== null) {
       this.ready = this.aside.ready;
       this.aside = null;
       return null;
     }
-    const call = this.woken?.values().next().value;
-    if (call === undefined) return null;
-    this.woken!.delete(call);
+    const call = this.woken;
+    if (call === null) return null;
+    this.woken = call.below;
     this.push(call);
     return call;
   }
