@@ -1,9 +1,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chromium, type Browser } from '@playwright/test';
+import { chromium, type Browser, type Page } from '@playwright/test';
 import { build, preview, type InlineConfig } from 'vite';
 import { chromiumOnPath } from '../e2e/chromium.js';
+import { Editor } from '../e2e/editor.ts';
+import { toJson, type Sketch } from '../src/testing/sketch.ts';
 
 /** Builds a page, by default the editor, and serves it on loopback for as long as `work` takes. */
 export async function withSite<T>(
@@ -32,4 +34,14 @@ export async function withBrowser<T>(
   } finally {
     await browser.close();
   }
+}
+
+/** A first visit to the editor, in which a blueprint is imported. */
+export async function visitWith(browser: Browser, address: string, sketch: Sketch): Promise<Page> {
+  const editor = await Editor.open(
+    await browser.newPage({ viewport: { width: 1280, height: 720 } }),
+    address,
+  );
+  await editor.importText(JSON.stringify(toJson(sketch)));
+  return editor.page;
 }

@@ -13,11 +13,10 @@ import {
   repeat,
   returns,
   toBlueprint,
-  toJson,
   variable,
   type Sketch,
 } from '../../src/testing/sketch.ts';
-import { withBrowser, withSite } from '../browser.ts';
+import { visitWith, withBrowser, withSite } from '../browser.ts';
 import { expectResult, median, race, type Work } from '../measure.ts';
 import { formatTime, printTable } from '../print.ts';
 
@@ -68,12 +67,7 @@ function simulating(breakpoints?: Breakpoints): Work {
 }
 
 async function play(browser: Browser, address: string, sketch: Sketch): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-  await page.goto(address);
-  const chooser = page.waitForEvent('filechooser');
-  await page.getByRole('button', { name: 'Import', exact: true }).click();
-  const buffer = Buffer.from(JSON.stringify(toJson(sketch)));
-  await (await chooser).setFiles({ name: 'bench.blueprint.json', mimeType: 'application/json', buffer });
+  const page = await visitWith(browser, address, sketch);
   await page.locator('[data-block=loop]').waitFor();
   await page.getByRole('button', { name: 'Fit to view' }).click();
   await page.getByRole('button', { name: 'Play main' }).click();

@@ -1,7 +1,7 @@
 import type { Browser, Page } from '@playwright/test';
 import { sorting } from '../../src/testing/runs.ts';
-import { toJson, type Sketch } from '../../src/testing/sketch.ts';
-import { withBrowser, withSite } from '../browser.ts';
+import { type Sketch } from '../../src/testing/sketch.ts';
+import { visitWith, withBrowser, withSite } from '../browser.ts';
 import { median } from '../measure.ts';
 import { formatTime, printTable } from '../print.ts';
 
@@ -20,12 +20,7 @@ interface Timing {
 
 /** A first visit, with the dialog of the blueprint's main function open. */
 async function visit(browser: Browser, address: string, sketch: Sketch): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-  await page.goto(address);
-  const chooser = page.waitForEvent('filechooser');
-  await page.getByRole('button', { name: 'Import', exact: true }).click();
-  const buffer = Buffer.from(JSON.stringify(toJson(sketch)));
-  await (await chooser).setFiles({ name: 'bench.blueprint.json', mimeType: 'application/json', buffer });
+  const page = await visitWith(browser, address, sketch);
   await page.locator('[data-block=scaled]').waitFor();
   await page.getByRole('button', { name: 'Play main' }).click();
   // A new window keeps Chromium busy for a while, as long as a person takes to fill in the dialog.

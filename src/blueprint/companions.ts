@@ -29,7 +29,7 @@ export type SavedTest = {
   readonly expect: JsonObject;
 };
 
-export const OUTCOME_PARTS = ['status', 'result', 'error', 'console', 'storages', 'runs', 'notices'] as const;
+const OUTCOME_PARTS = ['status', 'result', 'error', 'console', 'storages', 'runs', 'notices'] as const;
 
 /** A blueprint and what travels with it in its file, though it is no part of the blueprint or its history. */
 export interface BlueprintFile {

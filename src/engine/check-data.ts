@@ -2,7 +2,7 @@ import { own } from '../blueprint/json.ts';
 import type { Input, Node, Report } from './node.ts';
 import { isRequired } from './pins.ts';
 
-export const MAX_DATA_CHAIN = 1000;
+const MAX_DATA_CHAIN = 1000;
 const SUCCESS = 'success';
 
 /**

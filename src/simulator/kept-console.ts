@@ -7,7 +7,7 @@ export interface ConsoleLimits {
   readonly lines: number;
   readonly valueBytes: number;
 }
-export const CONSOLE_LIMITS: ConsoleLimits = { lines: 1_000_000, valueBytes: 100_000_000 };
+const CONSOLE_LIMITS: ConsoleLimits = { lines: 1_000_000, valueBytes: 100_000_000 };
 
 /** The lines that a run logs, up to limits, so that endless logging cannot fill the memory. */
 export class KeptConsole<Line> {

@@ -47,7 +47,7 @@ export class MemoryDocuments implements DocumentStore {
   }
 }
 
-export class MemoryCache implements CacheStore {
+class MemoryCache implements CacheStore {
   /** Expired ones stay until they are next asked for. */
   readonly entries = new Map<string, { readonly value: Json; readonly expires: number }>();
 
@@ -65,7 +65,7 @@ export class MemoryCache implements CacheStore {
   }
 }
 
-export class MemoryLocks implements LockStore {
+class MemoryLocks implements LockStore {
   /** Claims that have left stay in their line until they reach its front. */
   private readonly lines = new Map<string, TinyQueue<Claim>>();
   private readonly present = new Set<number>();

@@ -4,8 +4,8 @@ import { Omitted, type Kept } from '../engine/retention.ts';
 import type { Preview, ValuePage, ValuePath } from './messages.ts';
 
 export const PREVIEW_LENGTH = 160;
-export const CHARACTERS_PER_PAGE = 10_000;
-export const ENTRIES_PER_PAGE = 100;
+const CHARACTERS_PER_PAGE = 10_000;
+const ENTRIES_PER_PAGE = 100;
 
 export function previewOf(value: Kept, room = PREVIEW_LENGTH): Preview {
   if (value instanceof Omitted) return { kind: 'omitted', text: `large ${value.what} left out`, size: 0 };

@@ -8,9 +8,9 @@ import type { Edit } from '../../blueprint/replica.ts';
 import type { NamedPoint } from '../workspace/database.ts';
 import { editSchema, idSchema, LogChecker, parse, timeSchema } from './check-log.ts';
 
-export const BACKUP_FORMAT = 1;
+const BACKUP_FORMAT = 1;
 /** The file is read as one string, and V8's longest has 536 million characters. */
-export const MAX_BACKUP_BYTES = 500_000_000;
+const MAX_BACKUP_BYTES = 500_000_000;
 
 /** A blueprint with all that belongs to it. */
 export interface Archive {

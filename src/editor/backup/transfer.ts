@@ -31,7 +31,7 @@ function extended(
   ];
 }
 
-export function readArchives(workspace: Workspace): Promise<Archive[]> {
+function readArchives(workspace: Workspace): Promise<Archive[]> {
   return workspace.database.then((database) =>
     transact(database, 'readonly', async (transaction) => {
       const records = await transaction.objectStore('blueprints').getAll();

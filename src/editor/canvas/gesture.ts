@@ -27,7 +27,7 @@ export interface GestureState {
 
 export const useGesture = create<GestureState>(() => ({}));
 
-export function endGesture(): void {
+function endGesture(): void {
   useGesture.setState({}, true);
 }
 

@@ -4,7 +4,7 @@ import { useCurrent } from '../workspace/current.ts';
 
 export type Selection = Readonly<Record<Table, ReadonlySet<string>>>;
 
-export function selectionOf(ids: Partial<Record<Table, Iterable<string>>>): Selection {
+function selectionOf(ids: Partial<Record<Table, Iterable<string>>>): Selection {
   return { blocks: new Set(ids.blocks), wires: new Set(ids.wires), notes: new Set(ids.notes) };
 }
 

@@ -25,7 +25,7 @@ export function freeName(stem: string, isTaken: (name: string) => boolean, separ
 }
 
 /** The names of the functions that these blocks declare, without the namespace. */
-export function declaredNames(scene: Scene, ids: Iterable<string> = scene.blocks.keys()): string[] {
+function declaredNames(scene: Scene, ids: Iterable<string> = scene.blocks.keys()): string[] {
   return [...ids].flatMap((id) => {
     const resolved = scene.blocks.get(id)?.face.resolved;
     return resolved?.definition.declares?.(resolved.settings).name ?? [];

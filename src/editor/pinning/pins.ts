@@ -33,7 +33,7 @@ export interface PinnedBlock {
 }
 
 /** All that a run of a blueprint would use, in the blueprints that it calls too. */
-export function pinnedBlocksFor(id: string): PinnedBlock[] {
+function pinnedBlocksFor(id: string): PinnedBlock[] {
   const { blueprints } = useCurrent.getState();
   const pinnedIn = (blueprintId: string): PinnedBlock[] =>
     Object.keys(pinsOf(blueprintId)).map((block) => ({ blueprintId, block }));

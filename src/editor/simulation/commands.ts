@@ -34,7 +34,7 @@ export const stopCommand: Command = {
   run: stopRun,
 };
 
-export const resetCommand: Command = {
+const resetCommand: Command = {
   title: 'Reset the simulation',
   icon: Eraser,
   isEnabled: () => useSimulation.getState().status !== 'idle',

@@ -23,7 +23,7 @@ export interface DockTab {
 }
 
 /** A tab whose code loads when it is first shown. */
-export function lazyTab(title: string, icon: LucideIcon, load: () => Promise<ComponentType>): DockTab {
+function lazyTab(title: string, icon: LucideIcon, load: () => Promise<ComponentType>): DockTab {
   return { title, icon, Pane: lazy(async () => ({ default: (await loadPart(load())) ?? (() => null) })) };
 }
 

@@ -101,7 +101,7 @@ export function continuableRecording(): Recording | undefined {
  * Does more work in the simulation on show, and streams it into the same recording. Resolves when that has ended.
  * When the session refuses the work, it throws and nothing has changed.
  */
-export async function continueRun(
+async function continueRun(
   work: (session: Remote<Session>) => Promise<Batch>,
   { isQuiet = false } = {},
 ): Promise<void> {

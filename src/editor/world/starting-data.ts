@@ -5,7 +5,7 @@ import type { Launch, Recording } from '../simulation/recording.ts';
 import { useSimulation, type SimulationState } from '../simulation/state.ts';
 
 export const SAMPLE_DATA = 'the sample data';
-export const LAST_RUN = 'what the last run left';
+const LAST_RUN = 'what the last run left';
 
 interface StartingData {
   /** The blueprints whose runs carry on from each other. */
