@@ -35,6 +35,8 @@ export interface SessionLimits {
 const LIMITS: SessionLimits = { trace: TRACE_LIMITS, console: { lines: 10_000, valueBytes: 50_000_000 } };
 /** Enough to fill the screen, so the first batch need not wait for a whole slice of time. */
 const FIRST_STEPS = 500;
+/** A page in the background draws nothing, and asks for no second batch. */
+const LONGEST_DRAW_MS = 50;
 const STEPS_PER_SEARCH_SLICE = 256;
 
 /** One simulation as the page sees it. The trace and its values stay here, and the page asks for what it shows. */
@@ -58,6 +60,7 @@ export class Session {
   /** The latest run that was called directly. */
   private called: Job | undefined;
   private crash: { error: unknown } | undefined;
+  private onAsked: (() => void) | undefined;
   private searches = 0;
 
   constructor(
@@ -133,9 +136,10 @@ export class Session {
     await new Promise<void>((showFirstSteps) => {
       let hasPaused = false;
       const pause = (): Promise<void> => {
+        if (hasPaused) return this.breathe();
         hasPaused = true;
         showFirstSteps();
-        return this.breathe();
+        return this.letPageDraw();
       };
       const pacer = createPacer(pause);
       this.debugger.onPause = showFirstSteps;
@@ -153,7 +157,19 @@ export class Session {
           showFirstSteps();
         });
     });
-    return this.take();
+    return this.nextBatch();
+  }
+
+  /** On a machine with few cores, a run at full speed would hold up the drawing of its own first steps. */
+  private async letPageDraw(): Promise<void> {
+    const since = performance.now();
+    await new Promise<void>((resume) => {
+      this.onAsked = resume;
+      setTimeout(resume, LONGEST_DRAW_MS);
+    });
+    const waited = performance.now() - since;
+    this.trace.discount(waited);
+    this.worked -= waited;
   }
 
   stop(): void {
@@ -169,6 +185,11 @@ export class Session {
 
   /** What has happened since the last batch. The page asks once a frame, so it is never sent more than it can take. */
   take(): Batch {
+    this.onAsked?.();
+    return this.nextBatch();
+  }
+
+  private nextBatch(): Batch {
     if (this.crash) throw this.crash.error;
     const { workingSince, isStopped, called } = this;
     const worked = this.worked + (workingSince === undefined ? 0 : performance.now() - workingSince);
