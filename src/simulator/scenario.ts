@@ -1,5 +1,5 @@
 import type { Storages } from '../blueprint/companions.ts';
-import type { JsonObject } from '../blueprint/json.ts';
+import type { JsonArray, JsonObject } from '../blueprint/json.ts';
 import { InputError } from '../blueprint/parse-json.ts';
 import { readInputs } from '../engine/inputs.ts';
 import type { Entry, Pins, Plan } from '../engine/prepare.ts';
@@ -40,8 +40,18 @@ export async function playScenario(
 ): Promise<Run | undefined> {
   const entry = scenario.trigger === undefined ? undefined : entryAt(plan, scenario.trigger);
   const inputs = entry ? readInputs(entry, scenario.inputs) : [];
-  const until = scenario.now + Math.round((scenario.advance ?? 0) * 1000);
-  await simulation.activate(scenario.activate ? undefined : entry ? [entry] : []);
+  return playEntry(simulation, entry, inputs, scenario);
+}
+
+/** The same for a trigger that is already found, with inputs that are already checked. */
+export async function playEntry(
+  simulation: Simulation,
+  entry: Entry | undefined,
+  inputs: JsonArray,
+  { now, activate, advance = 0 }: Pick<Scenario, 'now' | 'activate' | 'advance'>,
+): Promise<Run | undefined> {
+  const until = now + Math.round(advance * 1000);
+  await simulation.activate(activate ? undefined : entry ? [entry] : []);
   if (entry && entry.node.shape.event?.kind !== 'repeat') return simulation.call(entry, inputs, until);
   await simulation.advance(until);
   return undefined;

@@ -13,6 +13,7 @@ import { KeptConsole, type ConsoleLimits } from './kept-console.ts';
 import { KeptNotices, stillWaiting } from './notices.ts';
 import { invalidReport, reportLine, reportProblems, reportRun } from './report.ts';
 import type { ReportedLine, RunReport, Source } from './report.ts';
+import { playEntry } from './scenario.ts';
 import { Simulation } from './simulation.ts';
 
 export interface SimulateOptions {
@@ -77,11 +78,9 @@ export async function simulate(sources: readonly Source[], options: SimulateOpti
     onLog: (line) => (onLines ? unsent.push(reportLine(line, sources)) : kept.add(line)),
     pace: () => (unsent.length > 0 ? onLines!(unsent.splice(0)) : undefined),
   });
-  const until = now + Math.round((options.advance ?? 0) * 1000);
-  if (options.activate) await simulation.activate();
-  const run = await (entry ? simulation.call(entry, inputs, until) : simulation.advance(until));
+  const run = await playEntry(simulation, entry, inputs, options);
 
-  const outcome = reportRun(run ?? undefined, trace, sources);
+  const outcome = reportRun(run, trace, sources);
   return {
     ...outcome,
     problems,

@@ -13,6 +13,7 @@ import { pinsOf } from '../pinning/pins.ts';
 import { chooseStep } from '../simulation/choose.ts';
 import type { Recording } from '../simulation/recording.ts';
 import { callInRun, continuableRecording, startRun } from '../simulation/runner.ts';
+import { newSeed } from '../simulation/seed.ts';
 import { useSimulation } from '../simulation/state.ts';
 import { VALUE_LOST } from '../values/ValueTree.tsx';
 import { useCurrent } from '../workspace/current.ts';
@@ -73,7 +74,7 @@ async function callFunction(text: string, name: string, given: readonly CallArgu
   const [problem] = check(program.blueprints, library, program.ids.map(pinsOf));
   if (problem?.severity === 'error')
     throw new Error(`Fix the errors first. ${problem.block}: ${problem.message}`);
-  const { now = Date.now(), seed = Math.floor(Math.random() * 1e9) } = recording?.launch ?? {};
+  const { now = Date.now(), seed = newSeed() } = recording?.launch ?? {};
   await startRun({ blueprintId, trigger, name: name.split('.').at(-1)!, inputs, now, seed });
 }
 

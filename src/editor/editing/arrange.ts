@@ -6,6 +6,7 @@ import { resolverFor } from '../workspace/program.ts';
 import type { Blueprints } from '../workspace/workspace.ts';
 import { layOut } from './layout.ts';
 import { placeBlocks, updateNote } from './parts.ts';
+import { reachable } from './reachable.ts';
 
 export type Axis = 'x' | 'y';
 const SIZE = { x: 'width', y: 'height' } as const;
@@ -47,8 +48,7 @@ export function makeRoom(scene: Scene, dropped: BlockView, { from, to }: WireVie
   const x = Math.max(dropped.x, from.x + from.width + GAP);
   const push = Math.max(0, snap(x + dropped.width + GAP - to.x));
   const wiresFrom = groupBy(scene.wires.values(), (wire) => wire.from);
-  const following = new Set([to]);
-  for (const view of following) for (const wire of wiresFrom.get(view) ?? []) following.add(wire.to);
+  const following = reachable([to], (view) => wiresFrom.get(view)?.map((wire) => wire.to) ?? []);
   const places = new Map(
     [...following].map((view): [string, XY] => [view.id, { x: view.x + push, y: view.y }]),
   );

@@ -3,6 +3,7 @@ import type { Shape } from '../../engine/shape.ts';
 import { nameOf, pinOf } from '../canvas/face.ts';
 import type { BlockView, Scene, WireView } from '../canvas/scene.ts';
 import { groupBy } from '../ui/group-by.ts';
+import { reachable } from './reachable.ts';
 
 /** Why some blocks cannot become a function without changing what the blueprint does. */
 export class CollapseRefusal extends Error {}
@@ -55,15 +56,6 @@ function graphOf(scene: Scene): Graph {
   };
 }
 
-function closure(
-  start: Iterable<BlockView>,
-  next: (view: BlockView) => readonly BlockView[],
-): Set<BlockView> {
-  const found = new Set(start);
-  for (const view of found) for (const other of next(view)) found.add(other);
-  return found;
-}
-
 export function planCollapse(scene: Scene, ids: Iterable<string>): CollapsePlan {
   const selected = new Set([...ids].map((id) => scene.blocks.get(id)!));
   for (const view of selected) {
@@ -79,7 +71,7 @@ export function planCollapse(scene: Scene, ids: Iterable<string>): CollapsePlan 
 /** Data blocks alone become a call just before the one flow block that reads them. */
 function planData(graph: Graph, selected: ReadonlySet<BlockView>): CollapsePlan {
   const readersOf = (view: BlockView): readonly WireView[] => (isData(view) ? graph.dataOutOf(view) : []);
-  const downstream = [...closure(selected, (view) => readersOf(view).map(({ to }) => to))];
+  const downstream = [...reachable(selected, (view) => readersOf(view).map(({ to }) => to))];
   const [reader, ...others] = downstream.filter((view) => !isData(view));
   if (!reader || others.length > 0)
     refuse('A call is a flow block. Select flow blocks too, or data blocks that one flow block reads.');
@@ -114,13 +106,13 @@ function planFlow(
     refuse('A function has one start. The flow must enter the selection at one block.');
   checkVariables(graph, flow, entry);
 
-  const readsInside = closure(flow, (view) =>
+  const readsInside = reachable(flow, (view) =>
     graph
       .dataOutOf(view)
       .map(({ to }) => to)
       .filter(isData),
   );
-  const needed = closure(flow, (view) =>
+  const needed = reachable(flow, (view) =>
     graph
       .dataInto(view)
       .map(({ from }) => from)
@@ -144,7 +136,7 @@ function planFlow(
 }
 
 function isReadOnlyBy(graph: Graph, source: BlockView, readers: ReadonlySet<BlockView>): boolean {
-  const downstream = closure([source], (view) =>
+  const downstream = reachable([source], (view) =>
     isData(view) ? graph.dataOutOf(view).map(({ to }) => to) : [],
   );
   return [...downstream].every((view) => isData(view) || readers.has(view));
@@ -179,7 +171,7 @@ function gatherInputs(
     const isConstant = shapeOf(view).inputs.length === 1 && graph.dataInto(view).length === 0;
     return dependent.has(view) || (isUncertain && !isConstant);
   };
-  const inside = closure(members, (view) =>
+  const inside = reachable(members, (view) =>
     graph
       .dataInto(view)
       .map(({ from }) => from)
@@ -197,7 +189,7 @@ function sharedBlocks(
   const readOutside = [...inside].filter(
     (view) => isData(view) && graph.dataOutOf(view).some((wire) => !inside.has(wire.to) && counts(wire)),
   );
-  return closure(readOutside, (view) =>
+  return reachable(readOutside, (view) =>
     graph
       .dataInto(view)
       .map(({ from }) => from)
@@ -209,8 +201,8 @@ function sharedBlocks(
 function checkVariables(graph: Graph, flow: ReadonlySet<BlockView>, entry: BlockView): void {
   const names = new Set([...flow].flatMap((view) => shapeOf(view).variable ?? []));
   if (names.size === 0) return;
-  const before = closure([entry], (view) => graph.flowInto(view).map(({ from }) => from));
-  const around = closure(before, (view) => graph.flowOutOf(view).map(({ to }) => to));
+  const before = reachable([entry], (view) => graph.flowInto(view).map(({ from }) => from));
+  const around = reachable(before, (view) => graph.flowOutOf(view).map(({ to }) => to));
   const sharer = [...around].find(
     (view) => !flow.has(view) && names.has(view.face.resolved?.shape.variable ?? ''),
   );
@@ -233,7 +225,7 @@ function continuationsOf(graph: Graph, flow: ReadonlySet<BlockView>, entry: Bloc
   if (exits.length === 0) return [];
   const endings: (readonly WireView[])[] = [];
   const lastWires = new Set<WireView>();
-  closure([entry], (view) => {
+  reachable([entry], (view) => {
     const { kind, flowOutputs } = shapeOf(view);
     const from = (pin: string): WireView[] =>
       graph.flowOutOf(view).filter(({ wire }) => wire.from.pin === pin);
@@ -252,7 +244,7 @@ function continuationsOf(graph: Graph, flow: ReadonlySet<BlockView>, entry: Bloc
       return leaving.length > 0 ? [] : wires.slice(-1).map(({ to }) => to);
     });
   });
-  const leadingOut = closure(
+  const leadingOut = reachable(
     exits.map(({ from }) => from),
     (view) => (view === entry ? [] : graph.flowInto(view).map(({ from }) => from)),
   );

@@ -6,6 +6,7 @@ import type { Face, FacePin, Side } from '../canvas/face.ts';
 import type { BlockView, Port, Scene, WireView } from '../canvas/scene.ts';
 import { groupBy } from '../ui/group-by.ts';
 import { removeParts, setValue } from './parts.ts';
+import { reachable } from './reachable.ts';
 
 /** A wire with one end on a pin and the other still loose. */
 export interface WireDraft {
@@ -24,8 +25,7 @@ export function startDraft(scene: Scene, port: Port, replaces?: Wire): WireDraft
     wire.id !== replaces?.id && (isFlow ? wire.type === 'flow' : isData(wire.from) && isData(wire.to));
   const [near, far] = port.pin.side === 'out' ? (['to', 'from'] as const) : (['from', 'to'] as const);
   const wiresAt = groupBy(scene.wires.values(), (wire) => (counts(wire) ? wire[near].id : undefined));
-  const cyclic = new Set([port.view.id]);
-  for (const id of cyclic) for (const wire of wiresAt.get(id) ?? []) cyclic.add(wire[far].id);
+  const cyclic = reachable([port.view.id], (id) => wiresAt.get(id)?.map((wire) => wire[far].id) ?? []);
   return { port, replaces, cyclic };
 }
 

@@ -1,5 +1,6 @@
 import { lookUpFunction, qualifiedName } from '../../engine/resolve.ts';
 import { functionsOf, referencesOf } from '../../simulator/program.ts';
+import { shortName } from '../editing/references.ts';
 import { useCurrent } from '../workspace/current.ts';
 import { functionsFor } from '../workspace/program.ts';
 
@@ -20,8 +21,9 @@ export function functionNameFault(name: string): string | undefined {
 
 export function namespaceFault(namespace: string): string | undefined {
   const { blueprint } = useCurrent.getState();
-  const prefix = qualifiedName(blueprint.namespace, '').length;
-  const names = functionsOf(blueprint).map(({ name }) => qualifiedName(namespace, name.slice(prefix)));
+  const names = functionsOf(blueprint).map(({ name }) =>
+    qualifiedName(namespace, shortName(name, blueprint.namespace)),
+  );
   return (namespace ? spellingFault(namespace) : undefined) ?? captureFault(names);
 }
 

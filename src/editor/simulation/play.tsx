@@ -15,6 +15,7 @@ import { showDockTab } from './dock-tabs.tsx';
 import type { Launch } from './recording.ts';
 import { recallValues, rememberValues, type SimulationValues } from './remembered.ts';
 import { connect, startRun } from './runner.ts';
+import { newSeed } from './seed.ts';
 import { useSimulation } from './state.ts';
 import { triggerAt, triggersOf, type Trigger } from './triggers.ts';
 
@@ -34,10 +35,6 @@ export function anticipatePlay(): void {
 }
 
 let isOpening = false;
-
-function newSeed(): number {
-  return Math.floor(Math.random() * 1e9);
-}
 
 /** Lists the errors that stop a blueprint from running, if it has any. */
 async function refuses(blueprintId: string, name: string): Promise<boolean> {

@@ -1,0 +1,3 @@
+export function newSeed(): number {
+  return Math.floor(Math.random() * 1e9);
+}
