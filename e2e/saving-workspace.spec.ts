@@ -92,3 +92,16 @@ test('a damaged workspace file is refused whole, with the cause and the line', a
   await page.reload();
   await expect(tab.list).toHaveText(['Free shipping']);
 });
+
+test('sample documents that a workspace file adds to a blueprint are exported with it at once', async ({
+  page,
+}) => {
+  const tab = await Logging.with(page, { blocks: [] });
+  expect((await tab.exported()).samples).toBeUndefined();
+  const lines = (await tab.downloaded(() => tab.option('Export workspace'))).trimEnd().split('\n');
+  const samples = { stock: [{ count: 5 }] };
+  const added = JSON.stringify({ attachment: { name: 'sample documents', value: samples } });
+  await tab.importText(lines.toSpliced(-1, 0, added).join('\n'), 'more.workspace.jsonl');
+  await tab.button('OK').click();
+  expect((await tab.exported()).samples).toEqual(samples);
+});

@@ -6,6 +6,7 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { openDialog } from '../ui/dialogs.tsx';
 import { download } from '../ui/download.ts';
 import { textOf } from '../ui/text-of.ts';
+import { reloadAttachments } from '../workspace/attachments.ts';
 import { openBlueprint, workspace } from '../workspace/current.ts';
 import { describeFailure } from '../workspace/database.ts';
 import { usePreferences } from '../workspace/preferences.ts';
@@ -54,6 +55,7 @@ async function takeIn(file: File): Promise<Imported[]> {
 export async function importBackup(file: File): Promise<void> {
   const id = toast.loading('Importing the workspace…');
   const imported = await takeIn(file).finally(() => toast.dismiss(id));
+  await Promise.all(imported.map((each) => reloadAttachments(each.id)));
   const first = imported.find(({ outcome, isBinned }) => outcome !== 'present' && !isBinned);
   if (first) openBlueprint(first.id);
   openDialog((close) => (

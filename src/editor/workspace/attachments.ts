@@ -20,6 +20,13 @@ export interface Attachment<T> {
   update(blueprintId: string, change: (value: T) => T): Promise<void>;
 }
 
+const reloaders: ((blueprintId: string) => Promise<void>)[] = [];
+
+/** Call after writing a blueprint's attachments to the database directly, so that no tab keeps older ones. */
+export async function reloadAttachments(blueprintId: string): Promise<void> {
+  await Promise.all(reloaders.map((reload) => reload(blueprintId)));
+}
+
 export function defineAttachment<T extends Json>(name: string, empty: T): Attachment<T> {
   const useKnown = create<ReadonlyMap<string, T>>(() => new Map());
   /** The blueprints whose value the browser's storage did not take. */
@@ -39,6 +46,10 @@ export function defineAttachment<T extends Json>(name: string, empty: T): Attach
   };
   const otherTabs = new BroadcastChannel(`cyanotype ${name}`);
   otherTabs.addEventListener('message', ({ data }: MessageEvent<string>) => void load(data));
+  reloaders.push((id) => {
+    otherTabs.postMessage(id);
+    return load(id);
+  });
 
   return {
     get,
